@@ -1,0 +1,1 @@
+"""The built-in course on linear models: a folder for each assignment."""

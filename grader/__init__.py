@@ -1,0 +1,39 @@
+"""An autograder for numerical Python.
+
+The names in `__all__` and the module `grader.fixtures` are the whole public Python API: what a
+course is written against. Every other module is private and may change in any release.
+
+Names load on first use, so that `grader --help` and the confined process import none of them.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from grader.compare.rules import AnyOrder, Anything, Close, Direction, Inequalities
+    from grader.course.authoring import criterion, mistake, plot
+    from grader.quizzes.questions import Choice, Numeric, Option, Slip
+
+__version__ = "0.1.0"
+__all__ = [
+    "AnyOrder",
+    "Anything",
+    "Choice",
+    "Close",
+    "Direction",
+    "Inequalities",
+    "Numeric",
+    "Option",
+    "Slip",
+    "criterion",
+    "mistake",
+    "plot",
+]
+
+
+def __getattr__(name: str) -> object:
+    if name in __all__:
+        for home in ("compare.rules", "course.authoring", "quizzes.questions"):
+            if found := getattr(import_module(f"grader.{home}"), name, None):
+                return found
+    raise AttributeError(f"module 'grader' has no attribute {name!r}")

@@ -1,0 +1,1 @@
+"""Comparing an answer with a right one by value, and saying how the two differ."""

@@ -1,0 +1,1 @@
+"""A course on disk: its assignments, the API they are written in, and its private state."""

@@ -1,0 +1,209 @@
+"""A course is a folder with `assignments/` and `reference/`; this loads one by path."""
+
+import difflib
+import hashlib
+import importlib
+import importlib.util
+import inspect
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from pathlib import Path
+from types import ModuleType
+from typing import Any, TypeVar
+
+from grader.course.authoring import Mistake, Plot, tags
+from grader.course.spec import Spec, read_spec
+from grader.errors import CourseError, InputError, authors_code
+
+ENGINE = Path(__file__).resolve().parents[1]
+PACKAGES = ("assignments", "reference")
+Tag = TypeVar("Tag", Mistake, Plot)
+
+
+@dataclass(frozen=True)
+class Course:
+    root: Path
+
+    @classmethod
+    def find(cls, folder: Path | None = None) -> "Course":
+        """The course in `folder`; else the current folder if it is one; else the built-in one."""
+        if folder is None:
+            here = cls(Path.cwd().resolve())
+            return here if here._is_one() else cls(ENGINE.parent)
+        course = cls(folder.resolve())
+        if not course._is_one():
+            raise InputError(
+                f"{folder} is not a course: it needs the packages assignments/ and reference/. "
+                "`grader init` makes one."
+            )
+        return course
+
+    def _is_one(self) -> bool:
+        return all((self.root / name / "__init__.py").is_file() for name in PACKAGES)
+
+    @property
+    def built_in(self) -> bool:
+        return self.root == ENGINE.parent
+
+    @property
+    def state(self) -> Path:
+        """The folder of the secret, the gradebook and the released quiz keys."""
+        return (Path.cwd() if self.built_in else self.root) / ".grader"
+
+    def names(self) -> list[str]:
+        return sorted(p.parent.name for p in self.root.glob("assignments/*/assignment.yaml"))
+
+    def assignment(self, name: str) -> "Assignment":
+        names = self.names()
+        if name not in names:
+            near = difflib.get_close_matches(name.lower(), names, n=1)
+            advice = f"Did you mean `{near[0]}`?" if near else f"It has: {', '.join(names)}."
+            raise InputError(f"The course has no assignment `{name}`. {advice if names else ''}")
+        folder = self.root / "assignments" / name
+        return Assignment(self, name, read_spec(folder / "assignment.yaml"))
+
+    def load(self, module: str) -> ModuleType:
+        """Import a module of this course, in place of any other course's of the same name."""
+        for package in PACKAGES:
+            init = self.root / package / "__init__.py"
+            if getattr(sys.modules.get(package), "__file__", None) == str(init):
+                continue
+            for name in [name for name in sys.modules if name.partition(".")[0] == package]:
+                del sys.modules[name]
+        with authors_code(self.root):
+            for package in reversed(PACKAGES):
+                if package not in sys.modules:
+                    _import_package(package, self.root / package / "__init__.py")
+            return importlib.import_module(module)
+
+
+@dataclass(frozen=True, eq=False)
+class Assignment:
+    course: Course
+    name: str
+    spec: Spec
+
+    @property
+    def folder(self) -> Path:
+        return self.course.root / "assignments" / self.name
+
+    @property
+    def file(self) -> str:
+        """The name of the file that students hand in."""
+        return f"{self.name}.py"
+
+    @property
+    def max_score(self) -> float:
+        return sum(item.points for item in self.spec.exercises + self.spec.quizzes)
+
+    @cached_property
+    def exercises(self) -> list[str]:
+        return [item.name for item in self.spec.exercises]
+
+    def earlier(self, exercise: str) -> list[str]:
+        """The functions that a solution of `exercise` may build on."""
+        return [*self.spec.given, *self.exercises[: self.exercises.index(exercise)]]
+
+    def members(self, module: str) -> dict[str, Any]:
+        """What one of the assignment's optional modules, such as `quizzes`, defines."""
+        if not (self.folder / f"{module}.py").is_file():
+            return {}
+        return vars(self.course.load(f"assignments.{self.name}.{module}"))
+
+    @cached_property
+    def reference(self) -> dict[str, Callable[..., Any]]:
+        module = self.course.load(self.spec.reference)
+        names = [*self.spec.given, *self.exercises]
+        for name in names:
+            if not callable(getattr(module, name, None)):
+                raise CourseError(
+                    f"{module.__file__}:1: no function `{name}`, "
+                    f"which {self.folder / 'assignment.yaml'} lists"
+                )
+        return {name: getattr(module, name) for name in names}
+
+    @cached_property
+    def parameters(self) -> dict[str, list[str]]:
+        return {name: list(inspect.signature(f).parameters) for name, f in self.reference.items()}
+
+    @cached_property
+    def rules(self) -> dict[str, Callable[..., Any]]:
+        """The functions of `rules.py`, each named after the exercise whose answers it judges."""
+        rules = {
+            name: value
+            for name, value in self.members("rules").items()
+            if inspect.isfunction(value) and value.__module__.endswith(".rules") and name[0] != "_"
+        }
+        for name, function in rules.items():
+            self.require_exercise(name, function)
+        return rules
+
+    @cached_property
+    def mistakes(self) -> dict[str, list[Mistake]]:
+        found = self._tagged("mistakes", Mistake)
+        hints = {m.id: m.hint for m in reversed(found) if m.hint}
+        by_exercise: dict[str, list[Mistake]] = {name: [] for name in self.exercises}
+        for m in found:
+            if m.id not in hints:
+                raise CourseError(f"{location(m.function)}: the mistake `{m.id}` has no hint")
+            by_exercise[m.exercise].append(replace(m, hint=m.hint or hints[m.id]))
+        return by_exercise
+
+    @cached_property
+    def plots(self) -> dict[str, Plot]:
+        return {plot.exercise: plot for plot in self._tagged("plots", Plot)}
+
+    def require_exercise(self, name: str, function: Callable[..., Any]) -> None:
+        if name not in self.exercises:
+            raise CourseError(f"{location(function)}: `{name}` is no exercise of {self.name}")
+
+    def _tagged(self, module: str, kind: type[Tag]) -> list[Tag]:
+        members = self.members(module).values()
+        found = [tag for value in members for tag in tags(value) if isinstance(tag, kind)]
+        for tag in found:
+            self.require_exercise(tag.exercise, tag.function)
+        return found
+
+    @cached_property
+    def digests(self) -> dict[str, str]:
+        """A fingerprint each of the `cases`, the `reference` and the `grader` behind a mark."""
+        assignments = self.folder.parent
+        others = {assignments / name for name in self.course.names()} - {self.folder}
+        return {
+            "cases": _digest(assignments, frozenset(others)),
+            "reference": _digest(self.course.root / "reference"),
+            "grader": _engine_digest(),
+        }
+
+
+def location(function: Callable[..., Any]) -> str:
+    code = inspect.unwrap(function).__code__
+    return f"{code.co_filename}:{code.co_firstlineno}"
+
+
+def _import_package(name: str, init: Path) -> None:
+    spec = importlib.util.spec_from_file_location(name, init)
+    assert spec and spec.loader
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    try:
+        spec.loader.exec_module(module)
+    except BaseException:
+        del sys.modules[name]
+        raise
+
+
+@cache
+def _engine_digest() -> str:
+    return _digest(ENGINE)
+
+
+def _digest(folder: Path, without: frozenset[Path] = frozenset()) -> str:
+    digest = hashlib.sha256()
+    for path in sorted(folder.rglob("*")):
+        name = path.relative_to(folder)
+        clutter = any(part == "__pycache__" or part.startswith(".") for part in name.parts)
+        if not clutter and path.is_file() and without.isdisjoint(path.parents):
+            digest.update(f"{name.as_posix()}\0".encode() + path.read_bytes())
+    return digest.hexdigest()[:16]

@@ -1,0 +1,106 @@
+"""`assignment.yaml`: its fields, and reading it so that every slip names a line and a field."""
+
+import difflib
+import re
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import msgspec
+import yaml
+from msgspec import Meta, Struct
+
+from grader.errors import CourseError
+from grader.files import decode_text
+
+Name = Annotated[str, Meta(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
+Points = Annotated[float, Meta(gt=0, le=10_000)]
+
+
+class Limits(Struct, frozen=True, forbid_unknown_fields=True):
+    cpu_seconds: Annotated[float, Meta(gt=0, le=3600)] = 2.0  # for one call or top-level statement
+    memory_mb: Annotated[int, Meta(ge=64, le=1_000_000)] = 400  # beyond Python and the libraries
+
+
+class Item(Struct, frozen=True, forbid_unknown_fields=True):
+    """An exercise or a quiz."""
+
+    name: Name
+    title: str = ""
+    points: Points = 1.0
+
+
+class Spec(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
+    format: Literal[1] = 1
+    title: str
+    reference: str = "reference"  # the module that has a function for each exercise
+    allowed: tuple[Name, ...] = ("numpy",)  # importable, beside the standard library
+    limits: Limits = Limits()
+    given: tuple[Name, ...] = ()  # functions that the stub ships ready-made
+    exercises: Annotated[tuple[Item, ...], Meta(min_length=1)]
+    quizzes: tuple[Item, ...] = ()
+    overview: str = ""  # the exercise whose plot every report shows
+    hints: dict[str, str] = {}  # the course's own words to add to a general diagnosis, by its id
+    equivalent_mutants: dict[str, str] = {}  # as `grader audit` prints them, each with its reason
+
+
+def read_spec(path: Path) -> Spec:
+    text = decode_text(path.read_bytes(), str(path))
+    try:
+        tree = yaml.compose(text, yaml.SafeLoader)
+        content = yaml.safe_load(text)
+    except yaml.YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        problem = getattr(error, "problem", error)
+        raise CourseError(f"{path}:{mark.line + 1 if mark else 1}: {problem}") from None
+    lines = _lines(tree, "", path)
+    try:
+        spec = msgspec.convert(content, Spec, strict=False)
+    except msgspec.ValidationError as error:
+        field, problem = _explain(str(error))
+    else:
+        field, problem = _contradiction(spec)
+        if not problem:
+            return spec
+    label = f"{field.lstrip('.')}: " if field else ""
+    raise CourseError(f"{path}:{lines.get(field, 1)}: {label}{problem}")
+
+
+def _lines(node: Any, field: str, path: Path) -> dict[str, int]:
+    """The line of every field, such as `.exercises[2].points`. A repeated key is refused."""
+    if field.count(".") + field.count("[") > 3:
+        return {}
+    children = []
+    if isinstance(node, yaml.MappingNode):
+        children = [(f"{field}.{key.value}", key, value) for key, value in node.value]
+    elif isinstance(node, yaml.SequenceNode):
+        children = [(f"{field}[{i}]", value, value) for i, value in enumerate(node.value)]
+    lines: dict[str, int] = {}
+    for name, start, value in children:
+        line = start.start_mark.line + 1
+        if name in lines:
+            raise CourseError(f"{path}:{line}: {name.lstrip('.')}: given twice")
+        lines |= {name: line} | _lines(value, name, path)
+    return lines
+
+
+def _explain(message: str) -> tuple[str, str]:
+    problem, _, field = message.partition(" - at `$")
+    field = field.removesuffix("`").removesuffix("[...]")
+    if unknown := re.fullmatch(r"Object contains unknown field `(.*)`", problem):
+        known = Spec.__struct_fields__ + Item.__struct_fields__ + Limits.__struct_fields__
+        near = difflib.get_close_matches(unknown[1], known, n=1)
+        advice = f"; did you mean `{near[0]}`?" if near else ""
+        return f"{field}.{unknown[1]}", f"unknown field{advice}"
+    return field, problem
+
+
+def _contradiction(spec: Spec) -> tuple[str, str]:
+    seen = set(spec.given)
+    for kind, items in (("exercises", spec.exercises), ("quizzes", spec.quizzes)):
+        for index, item in enumerate(items):
+            if item.name in seen:
+                return f".{kind}[{index}].name", f"`{item.name}` is used twice"
+            seen.add(item.name)
+    if spec.overview and spec.overview not in [item.name for item in spec.exercises]:
+        return ".overview", f"`{spec.overview}` is not an exercise"
+    return "", ""

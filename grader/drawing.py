@@ -1,0 +1,37 @@
+"""Turning a function that draws on a matplotlib figure into a small PNG."""
+
+import io
+import warnings
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_STYLE: Any = {
+    "font.size": 11,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.titlesize": 11,
+    "legend.fontsize": 10,
+    "legend.framealpha": 0.9,
+}
+
+
+def render_png(draw: Callable[["Figure"], object]) -> bytes:
+    """Draw on a 6 by 3.8 inch figure, which `draw` may resize."""
+    # Imported here: matplotlib takes longer to load than a dozen submissions take to mark.
+    from matplotlib import rc_context
+    from matplotlib.backends.backend_agg import FigureCanvasAgg
+    from matplotlib.figure import Figure
+    from PIL import Image
+
+    with rc_context(_STYLE), warnings.catch_warnings(action="ignore"):
+        figure = Figure(figsize=(6, 3.8), dpi=110, layout="constrained")
+        canvas: Any = FigureCanvasAgg(figure)
+        draw(figure)
+        canvas.draw()
+    image = Image.frombuffer("RGBA", canvas.get_width_height(), canvas.buffer_rgba())
+    buffer = io.BytesIO()
+    image.convert("RGB").save(buffer, "png", compress_level=3)
+    return buffer.getvalue()

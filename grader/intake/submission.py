@@ -1,0 +1,48 @@
+"""One student's work as plain data: what intake makes of an upload, and all that a worker gets."""
+
+import hashlib
+from datetime import datetime
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+
+class Origin(Struct, frozen=True, kw_only=True):
+    """Where an upload came from: what lateness and the way back to the LMS need."""
+
+    lms: Literal["", "moodle", "canvas", "git"] = ""
+    lms_id: str = ""  # Moodle's participant id, or Canvas's user id
+    entry: str = ""  # the download's name for the upload that held the graded file
+    submitted_at: datetime | None = None  # only from a source that a student cannot set
+    flagged_late: bool = False  # the LMS says late, without saying by how much
+    commit: str = ""
+
+
+class Submission(Struct, kw_only=True):
+    student: str  # the id, safe as a file name
+    name: str = ""
+    status: Literal["ready", "unreadable", "held", "absent"] = "ready"
+    reason: str = ""  # why it is not ready
+    # Python text by relative path. The graded file comes first, under the assignment's file name.
+    sources: dict[str, str] = {}
+    # For a notebook: each code cell's first line in the graded source, and the cell's number.
+    cells: list[tuple[int, int]] = []
+    data: dict[str, bytes] = {}  # small files that the code may open, by safe relative path
+    answers: str | None = None  # the text of answers.yaml
+    notices: list[str] = []
+    origin: Origin = Origin()
+
+    def code_digest(self) -> str:
+        """Changes when anything that the student's process can see changes."""
+        content = msgspec.msgpack.encode((self.sources, self.data), order="deterministic")
+        return hashlib.sha256(content).hexdigest()
+
+    def place(self, file: str, line: int) -> str:
+        """A line of `sources[file]`, named as the student would look for it."""
+        if file != next(iter(self.sources)):
+            return f"{file}, line {line}"
+        for first, number in reversed(self.cells):
+            if first <= line:
+                return f"cell {number}, line {line - first + 1}"
+        return f"line {line}"

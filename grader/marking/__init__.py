@@ -1,0 +1,1 @@
+"""One submission's exercises: cases, carried errors, diagnoses, examples and plots."""

@@ -1,0 +1,1 @@
+"""The student's code in a process of its own, which only answers calls."""
