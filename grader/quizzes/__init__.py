@@ -1,0 +1,1 @@
+"""Quizzes: from an author's generator, through a released key, to a marked `answers.yaml`."""
