@@ -160,7 +160,8 @@ class Assignment:
             raise CourseError(f"{location(function)}: `{name}` is no exercise of {self.name}")
 
     def _tagged(self, module: str, kind: type[Tag]) -> list[Tag]:
-        members = self.members(module).values()
+        values = self.members(module).values()  # a list of functions counts like its entries
+        members = [f for value in values for f in (value if type(value) is list else [value])]
         found = [tag for value in members for tag in tags(value) if isinstance(tag, kind)]
         for tag in found:
             self.require_exercise(tag.exercise, tag.function)
