@@ -2,9 +2,11 @@
 
 from msgspec import Struct
 
+from grader.reports import wording
 from grader.results import Diagnosis, ExerciseStatus, Mark, QuizStatus, Result, Status
 
 MAX_OBSERVED = 200  # characters
+_UNNAMED = {"failed": "wrong result", "error": "error", "timeout": "out of time"}
 
 
 class ExerciseSummary(Struct, frozen=True, omit_defaults=True):
@@ -53,10 +55,22 @@ class Summary(Struct, frozen=True, kw_only=True, omit_defaults=True):
             return None
         return round(100 * self.score / self.max_score, 6) if self.max_score else 0.0
 
-    @property
-    def lost(self) -> list[ExerciseSummary]:
-        """The exercises that lost points, the first to fix first."""
-        return [e for e in self.exercises if e.score < e.max_score]
+    def losses(self) -> list[str]:
+        """Where points went, in a few words each, the first thing to fix first."""
+        found = [] if self.status == "graded" else [wording.not_graded(self.status, self.reason)]
+        missing = [e.name for e in self.exercises if e.status == "missing"]
+        for e in self.exercises:
+            if e.went_wrong:
+                found.append(f"{e.name}: {e.diagnosis.id if e.diagnosis else _UNNAMED[e.status]}")
+            elif missing and e.name == missing[0]:
+                found.append(f"not written: {_some(missing, len(self.exercises), 'exercises')}")
+        if missed := [q.name for q in self.quizzes if q.score is not None and not q.score]:
+            found.append(f"quiz: {_some(missed, len(self.quizzes), 'questions')}")
+        if self.overridden:
+            found.append("mark set by the instructor")
+        elif self.penalty:
+            found.append(f"late: -{wording.number(self.penalty)}")
+        return found
 
 
 def summarise(result: Result, mark: Mark | None = None) -> Summary:
@@ -91,3 +105,7 @@ def summarise(result: Result, mark: Mark | None = None) -> Summary:
 
 def _short(text: str) -> str:
     return text if len(text) <= MAX_OBSERVED else text[: MAX_OBSERVED - 1] + "…"
+
+
+def _some(names: list[str], total: int, noun: str) -> str:
+    return f"all {total} {noun}" if len(names) == total > 1 else ", ".join(names)

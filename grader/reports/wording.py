@@ -85,8 +85,12 @@ def standing(result: Result, mark: Mark | None, practice: bool = False) -> Stand
     )
 
 
+def not_graded(status: str, reason: str) -> str:
+    return f"{SUBMISSIONS[status]}: {sentence(reason)}" if reason else f"{SUBMISSIONS[status]}."
+
+
 def _why_not_graded(result: Result, mark: Mark) -> list[str]:
-    remarks = [f"{SUBMISSIONS[result.status]}. {sentence(result.reason)}".strip()]
+    remarks = [not_graded(result.status, result.reason)]
     if mark.score is None and result.status == "fault":
         remarks.append("This is not your fault and it is not a zero.")
     elif mark.score is None and result.status != "absent":
