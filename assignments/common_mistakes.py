@@ -18,9 +18,8 @@ from grader import mistake
 from reference import homogeneous
 
 Wrong = Callable[..., Any]
-Table = Mapping[
-    str, Sequence[Wrong]
-]  # by id, each way of making the mistake that gives other numbers
+# By id, each way of making the mistake that gives other numbers.
+Table = Mapping[str, Sequence[Wrong]]
 
 HINTS = {
     "bias-last": "Your code seems to keep the bias, or the ones that go with it, in the last "
@@ -41,8 +40,8 @@ HINTS = {
     "`A ** -1` take reciprocals; the matrix inverse is in `np.linalg`.",
     "no-inverse": "The square matrix in the normal equation seems never to be inverted. The "
     "weights are the solution of a linear system.",
-    "inverts-data": "Your code seems to invert the data matrix itself, or to solve with it, but "
-    "it is not square. Which product in the normal equation is?",
+    "inverts-data": "Your code tries to invert a matrix that is not square, perhaps the data "
+    "matrix itself. Which product in the normal equation is always square?",
     "whole-lstsq": "`np.linalg.lstsq` returns four things, and you return them all. The weights "
     "are only one of them.",
     "regularised": "Something seems to be added to the diagonal before solving, as in ridge "

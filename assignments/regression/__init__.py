@@ -1,0 +1,1 @@
+"""Linear regression: risk, least squares and gradient descent."""

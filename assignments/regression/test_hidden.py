@@ -1,0 +1,94 @@
+"""The cases that marks come from."""
+
+import numpy as np
+import pytest
+
+from assignments.datasets import SHAPES, draw_until, features, linear_data, off_zero
+from grader import criterion
+from reference import fit_line
+
+# Where nothing is fitted, there may be fewer examples than features.
+ANY_SHAPES = [(1, 6), (3, 7), (5, 16), (4, 2)]
+
+
+@criterion("empirical_risk")
+@pytest.mark.parametrize(("S", "A", "N"), [(2, 2, 7), (3, 3, 11), (3, 5, 8), (4, 2, 20)])
+def test_empirical_risk(compare, rng, S, A, N):
+    """Is right for loss tables that are neither symmetric nor square."""
+    states, decisions = (rng.permutation(np.arange(N) % count) for count in (S, A))
+    compare(states, decisions, rng.uniform(0.5, 9, (S, A)))
+
+
+@criterion("homogeneous")
+@pytest.mark.parametrize(("D", "N"), [(1, 6), (3, 7), (4, 2)])
+def test_homogeneous(compare, rng, D, N):
+    """Is right on data of several shapes."""
+    compare(features(rng, D, N))
+
+
+@criterion("predict")
+@pytest.mark.parametrize(("D", "N"), ANY_SHAPES)
+def test_predict(compare, rng, D, N):
+    """Is right on data of several shapes."""
+    compare(off_zero(rng, D + 1), features(rng, D, N))
+
+
+@criterion("mse")
+@pytest.mark.parametrize(("D", "N"), SHAPES)
+def test_mse(compare, rng, D, N):
+    """Is right on data of several shapes."""
+    compare(off_zero(rng, D + 1), *linear_data(rng, D, N))
+
+
+@criterion("fit_line")
+@pytest.mark.parametrize(("N", "slope"), [(4, 2), (7, -1.5), (12, 0.6), (25, -3)])
+def test_fit_line(compare, rng, N, slope):
+    """Finds the intercept and slope of noisy points, rising and falling."""
+    x = rng.permutation(np.linspace(-1, 4, N)) + off_zero(rng, N, 0.1, 0.5)
+    y = draw_until(
+        lambda: off_zero(rng, 1, 1, 4) + slope * x + off_zero(rng, N, 0.3, 1.2),
+        lambda y: min(np.abs(fit_line(x, y))) > 0.3,
+    )
+    compare(x, y)
+
+
+@criterion("mse_gradient")
+@pytest.mark.parametrize(("D", "N"), SHAPES)
+def test_mse_gradient(compare, rng, D, N):
+    """Is right on data of several shapes."""
+    compare(off_zero(rng, D + 1), *linear_data(rng, D, N))
+
+
+# The long run has a small rate so that wrong descents stay finite, and can be told apart.
+@criterion("gradient_descent")
+@pytest.mark.parametrize(
+    ("D", "N", "alpha", "steps"),
+    [(1, 6, 0.06, 1), (3, 7, 0.03, 2), (5, 16, 0.02, 4), (2, 9, 3e-4, 30)],
+)
+def test_gradient_descent(compare, rng, D, N, alpha, steps):
+    """Is at the right weights after one, two and many steps."""
+    X, y = linear_data(rng, D, N)
+    compare(X, y, off_zero(rng, D + 1), alpha * rng.uniform(0.9, 1.3), steps)
+
+
+@criterion("normal_equation")
+@pytest.mark.parametrize(("D", "N"), SHAPES)
+def test_normal_equation(compare, rng, D, N):
+    """Finds the least-squares weights for one feature and for several."""
+    compare(*linear_data(rng, D, N))
+
+
+@criterion("polynomial_features")
+@pytest.mark.parametrize(("degree", "N"), [(2, 5), (3, 7), (6, 4), (1, 6)])
+def test_polynomial_features(compare, rng, degree, N):
+    """Is right for several degrees, on positive and negative inputs."""
+    compare(rng.uniform(0.5, 2, N) * (-1) ** np.arange(N), degree)
+
+
+@criterion("trueness_precision")
+@pytest.mark.parametrize(("N", "side"), [(4, 1), (9, -1), (20, 1)])
+def test_trueness_precision(compare, rng, N, side):
+    """Is right for instruments that read too high and too low."""
+    true_value = rng.uniform(3, 8)
+    scatter = rng.uniform(0.6, 2, N) * (-1) ** np.arange(N)
+    compare(true_value + side * rng.uniform(1.5, 3) + scatter, true_value)
