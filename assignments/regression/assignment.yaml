@@ -16,10 +16,10 @@ exercises:
   - {name: trueness_precision, title: Trueness and precision, points: 2}
 
 quizzes:
-  - {name: line_fit, title: Which line fits best?, points: 1}
+  - {name: line_fit, title: "Which line fits best?", points: 1}
   - {name: matrix_shape, title: The shape of the data matrix, points: 1}
   - {name: lines_through_points, title: Lines through points, points: 1}
-  - {name: task_kind, title: Regression or classification?, points: 1}
+  - {name: task_kind, title: "Regression or classification?", points: 1}
   - {name: descent_step, title: One step of descent, points: 1}
   - {name: target_boards, title: Target boards, points: 1}
 

@@ -84,7 +84,7 @@ HINTS = descent.HINTS | {
     "whether the instrument reads too high or too low.",
     "reversed-trueness": "Your trueness has the wrong sign. It should be positive for an "
     "instrument that reads too high.",
-    "ignores-true-value": "Your trueness is just the mean. It has to be compared with `true_value`.",
+    "ignores-true-value": "Your trueness is just the mean, never compared with `true_value`.",
     "accuracy-for-either": "You seem to measure how far single readings are from the true value. "
     "That is accuracy, which mixes the two: trueness is about the mean alone, and precision about "
     "the scatter around that mean.",
