@@ -3,17 +3,29 @@
 import os
 from pathlib import Path
 
-from charset_normalizer import from_bytes
-
 from grader.errors import InputError
+
+# Few code pages, because each further one makes the guess worse for a short file.
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1250", "cp1251", "cp1252"),
+)
+
+
+def encoding_of(data: bytes, name: str) -> str:
+    """The encoding of `data`: certain for Unicode, a guess among the Windows code pages."""
+    import chardet
+
+    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
+    if found is None:
+        raise InputError(f"{name} is not a text file")
+    return found
 
 
 def decode_text(data: bytes, name: str) -> str:
     """The text in `data`, whatever its encoding, with plain newlines. `name` is for the error."""
-    best = from_bytes(data).best()
-    if best is None:
-        raise InputError(f"{name} is not a text file")
-    return str(best).replace("\r\n", "\n").replace("\r", "\n")
+    text = data.decode(encoding_of(data, name), errors="replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def write_atomic(path: Path, content: str | bytes, mode: int = 0o666) -> None:
