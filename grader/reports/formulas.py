@@ -29,6 +29,9 @@ _ACCENTS = {"^": "ˆ", "~": "˜", "¯": "ˉ"}
 _RELATIONS = frozenset("=≈≤≥<>←⇒⟹⇔⟺∝")
 _OPENING, _CLOSING = frozenset("([{⟨"), frozenset(")]}⟩")
 _SHORT = 30  # characters of LaTeX that fit any line
+_COMBINING = {"ˆ": "\u0302", "˜": "\u0303", "ˉ": "\u0304"}
+_PATTERNS = {"mfrac": "{}/{}", "msub": "{}_{}", "msup": "{}^{}", "msubsup": "{}_{}^{}"}
+_ATOM = re.compile(r".|[\w.\u0300-\u036f]+")
 
 
 class FormulaError(ValueError):
@@ -42,6 +45,30 @@ def render_formula(latex: str, display: bool) -> str:
         return _math(row, display)
     clauses = ["".join(_math(part, display) for part in clause) for clause in _clauses(row)]
     return " ".join(f'<span class="clause">{clause}</span>' for clause in clauses)
+
+
+def plain_formula(latex: str) -> str:
+    """The formula on one line of text, such as `(x_1 + 1)/2`; as typed if it is faulty."""
+    try:
+        return " ".join("".join(map(_spell, _parse(latex, display=False))).split())
+    except FormulaError:
+        return latex
+
+
+def _spell(node: Element) -> str:
+    parts = [_spell(child) for child in node]
+    if node.tag == "mover" and parts[1] in _COMBINING:
+        return parts[0] + _COMBINING[parts[1]]
+    if node.tag in _PATTERNS:
+        return _PATTERNS[node.tag].format(*(p if _ATOM.fullmatch(p) else f"({p})" for p in parts))
+    text = node.text or ""
+    if text in _RELATIONS or text == "+":
+        return f" {text} "
+    if node.tag == "mspace" or text == ",":
+        return f"{text} "
+    if text.isalnum():
+        return unicodedata.normalize("NFKC", text)  # bold and the like back to plain letters
+    return text + {"mtr": ", ", "mtable": "; "}.get(node.tag, "").join(parts)
 
 
 def _parse(latex: str, display: bool) -> list[Element]:

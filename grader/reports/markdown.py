@@ -10,7 +10,7 @@ from markdown_it.token import Token
 from markupsafe import Markup, escape
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from grader.reports.formulas import FormulaError, render_formula
+from grader.reports.formulas import FormulaError, plain_formula, render_formula
 
 _FORMULAS = {"math_inline": False, "math_inline_double": True, "math_block": True}
 # Browsers would start a line with the comma that follows a formula.
@@ -24,7 +24,7 @@ class MarkdownError(ValueError):
 
 
 def render_document(text: str, picture: Callable[[str], str]) -> Markup:
-    """`picture` turns an image's address into a data URL, or raises `LookupError` to say why not."""
+    """`picture` turns an image's address into a data URL, or says why not in a `LookupError`."""
     tokens = _parser().parse(text)
     line = 1
     for block in tokens:
@@ -53,6 +53,19 @@ def render_document(text: str, picture: Callable[[str], str]) -> Markup:
 def render_snippet(text: str, inline: bool = False) -> Markup:
     """A quiz's text. It never fails: a report is owed even if a formula has to stay as typed."""
     return _finish(_parser().renderInline(text) if inline else _parser().render(text))
+
+
+@lru_cache(maxsize=2048)
+def plain_snippet(text: str) -> str:
+    """A quiz's text without its markup, a paragraph a line."""
+    blocks = (block for block in _parser().parse(text) if block.content)
+    return "\n".join("".join(map(_plain, block.children or [block])).strip() for block in blocks)
+
+
+def _plain(token: Token) -> str:
+    if token.type in _FORMULAS:
+        return plain_formula(token.content)
+    return " " if token.type.endswith("break") else token.content
 
 
 def _finish(html: str) -> Markup:

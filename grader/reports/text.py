@@ -76,8 +76,11 @@ def _labelled(label: str, value: str) -> str:
 
 
 def _quiz(quiz: QuizResult, verdict: Verdict) -> str:
-    answer = quiz.given and f"Your answer: {quiz.given}"
-    return _lines(f"Quiz {_heading(quiz, verdict)}", indent(_lines(answer, quiz.explanation), "  "))
+    # Imported here: a handout has no quizzes to show and does not install the Markdown libraries.
+    from grader.reports.markdown import plain_snippet
+
+    answer = _lines(quiz.given and f"Your answer: {quiz.given}", plain_snippet(quiz.explanation))
+    return _lines(f"Quiz {_heading(quiz, verdict)}", indent(answer, "  "))
 
 
 def _heading(item: ExerciseResult | QuizResult, verdict: Verdict) -> str:
