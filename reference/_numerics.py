@@ -13,6 +13,11 @@ def x_log_y(x: Array, y: Array) -> Array:
         return x * np.log(np.where(x == 0, 1.0, y))
 
 
+def covariance(x: Array, y: Array) -> float:
+    """s_xy, dividing by N. Centring both keeps it accurate far from the origin."""
+    return (x - x.mean()) @ (y - y.mean()) / len(x)
+
+
 def least_squares(A: Array, b: Array) -> Array:
     """(AᵀA)⁻¹Aᵀb without forming AᵀA, which would square the condition number.
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from reference._numerics import least_squares
+from reference._numerics import covariance, least_squares
 from reference._shapes import Array, vector, weights_for, whole_number, with_targets
 from reference.linear import homogeneous, predict
 
@@ -21,9 +21,7 @@ def fit_line(x: Array, y: Array) -> tuple[float, float]:
     y = vector(y, "y", len(x))
     if x.min() == x.max():
         raise ValueError("x must hold at least two different values")
-    # The deviations of x sum to 0, so y needs no centring, and the two 1/N cancel.
-    deviations = x - x.mean()
-    w1 = (deviations @ y) / (deviations @ deviations)
+    w1 = covariance(x, y) / x.var()
     return float(y.mean() - w1 * x.mean()), float(w1)
 
 
