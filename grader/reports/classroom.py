@@ -24,7 +24,7 @@ def render_index(
     links: bool = True,
 ) -> str:
     """Without `links`, for a run that wrote no reports, students' names are plain text."""
-    students = sorted(summaries, key=lambda s: ((s.name or s.student).casefold(), s.student))
+    students = sorted(summaries, key=lambda s: s.order)
     spec = assignment.spec
     script = (TEMPLATES / "index.js").read_text(encoding="utf-8")
     return render_page(

@@ -25,13 +25,13 @@ _SPELLINGS = [
 ]
 _PARTS = {"mfrac": 2, "mroot": 2, "msub": 2, "msup": 2, "mover": 2, "munder": 2}
 _PARTS |= {"msubsup": 3, "munderover": 3}
-_ACCENTS = {"^": "ˆ", "~": "˜", "¯": "ˉ"}
 _RELATIONS = frozenset("=≈≤≥<>←⇒⟹⇔⟺∝")
 _OPENING, _CLOSING = frozenset("([{⟨"), frozenset(")]}⟩")
+_WIDE = ("1em", "2em")  # \quad and \qquad
 _SHORT = 30  # characters of LaTeX that fit any line
-_COMBINING = {"ˆ": "\u0302", "˜": "\u0303", "ˉ": "\u0304"}
+_ACCENTS = {"^": "\u0302", "~": "\u0303", "¯": "\u0304"}  # as combining marks
 _PATTERNS = {"mfrac": "{}/{}", "msub": "{}_{}", "msup": "{}^{}", "msubsup": "{}_{}^{}"}
-_ATOM = re.compile(r".|[\w.\u0300-\u036f]+")
+_ATOM = re.compile(r"[\d.]+|.[\u0300-\u036f]?")
 
 
 class FormulaError(ValueError):
@@ -57,8 +57,10 @@ def plain_formula(latex: str) -> str:
 
 def _spell(node: Element) -> str:
     parts = [_spell(child) for child in node]
-    if node.tag == "mover" and parts[1] in _COMBINING:
-        return parts[0] + _COMBINING[parts[1]]
+    if node.tag == "mover" and parts[1] in _ACCENTS:
+        return parts[0] + _ACCENTS[parts[1]]
+    if node.tag == "msqrt":
+        return f"√({''.join(parts)})"
     if node.tag in _PATTERNS:
         return _PATTERNS[node.tag].format(*(p if _ATOM.fullmatch(p) else f"({p})" for p in parts))
     text = node.text or ""
@@ -90,6 +92,7 @@ def _parse(latex: str, display: bool) -> list[Element]:
         _apply_variant(node)
         _place_accent(node)
         _space_names(node)
+        _tighten_signs(node)
         _stretch_fences(node)
     return list(tree[0])
 
@@ -125,14 +128,11 @@ def _styled(letter: str, variant: str) -> str:
 def _place_accent(node: Element) -> None:
     if node.tag == "mover" and node[1].text in _ACCENTS:
         node.set("accent", "true")
-        node[1].text = _ACCENTS[node[1].text]
         node[1].attrib = {"stretchy": "false"}
 
 
 def _space_names(node: Element) -> None:
-    """Put TeX's thin spaces around `log` and its like, and none around a slash or a bar."""
-    if node.tag == "mo" and node.text in ("/", "|", "‖", "⊤") and not node.get("lspace"):
-        node.attrib |= {"lspace": "0", "rspace": "0"}
+    """Put TeX's thin spaces around `log` and its like."""
     if node.tag != "mrow":
         return
     for left, right in pairwise(list(node)):
@@ -141,6 +141,18 @@ def _space_names(node: Element) -> None:
         before = _is_name(second) and (first.tag not in ("mo", "mspace") or first.text in _CLOSING)
         if after or before:
             node.insert(list(node).index(right), Element("mspace", width="0.167em"))
+
+
+def _tighten_signs(node: Element) -> None:
+    """No space around a slash or a bar, nor after the sign of a negative number."""
+    if node.tag == "mo" and node.text in ("/", "|", "‖", "⊤") and not node.get("lspace"):
+        node.attrib |= {"lspace": "0", "rspace": "0"}
+    for left, right in pairwise(node):
+        starts = left.text in _RELATIONS or left.text in _OPENING or left.text in (",", "⋅", "·")
+        if right.text in ("−", "+", "±") and (
+            starts or (left.tag == "mspace" and left.get("width") in _WIDE)
+        ):
+            right.set("form", "prefix")
 
 
 def _base(node: Element) -> Element:
@@ -168,7 +180,7 @@ def _clauses(row: list[Element]) -> list[list[list[Element]]]:
     for node in row:
         sign = _base(node).text
         depth += (sign in _OPENING) - (sign in _CLOSING)
-        if depth == 0 and node.tag == "mspace" and node.get("width") in ("1em", "2em"):
+        if depth == 0 and node.tag == "mspace" and node.get("width") in _WIDE:
             clauses[-1][-1].append(node)
             clauses.append([[]])
             continue

@@ -116,7 +116,7 @@ def _highlight(piece: str) -> tuple[Markup, ...]:
 
 @cache
 def _style(kind: _TokenType) -> str:
-    return next((style for family, style in _CLASSES if kind in family), "")
+    return next((style for family, style in _CLASSES if kind[: len(family)] == family), "")
 
 
 @cache

@@ -1,5 +1,8 @@
 """The little of a result that a whole class's pages and tables need: no sources, no images."""
 
+import re
+import unicodedata
+
 from msgspec import Struct
 
 from grader.reports import wording
@@ -54,6 +57,13 @@ class Summary(Struct, frozen=True, kw_only=True, omit_defaults=True):
         if self.score is None:
             return None
         return round(100 * self.score / self.max_score, 6) if self.max_score else 0.0
+
+    @property
+    def order(self) -> tuple[str, str]:
+        """Sorts by name as people do: Žák among the Zs, and s9 before s10."""
+        letters = unicodedata.normalize("NFD", (self.name or self.student).casefold())
+        plain = "".join(c for c in letters if not unicodedata.combining(c))
+        return re.sub(r"\d+", lambda digits: digits[0].zfill(20), plain), self.student
 
     def losses(self) -> list[str]:
         """Where points went, in a few words each, the first thing to fix first."""

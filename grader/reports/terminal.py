@@ -52,7 +52,7 @@ def print_class(
 ) -> None:
     """The closing table, the commonest mistakes and any warnings: a screenful for any class."""
     console = console or Console()
-    students = sorted(summaries, key=lambda s: s.student)
+    students = sorted(summaries, key=lambda s: s.order)
 
     def say(text: str, style: str = "") -> None:
         console.print(_text(console, text, style), soft_wrap=True)
