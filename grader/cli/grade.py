@@ -1,0 +1,102 @@
+"""`grader grade`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from grader.cli.options import course_option, seed_option
+from grader.errors import GraderError
+
+if TYPE_CHECKING:
+    from grader.pipeline import Outcome
+
+_PATH = click.Path(path_type=Path)
+
+
+@click.command()
+@click.argument("assignment")
+@click.argument("path", type=_PATH)
+@click.option(
+    "--out",
+    required=True,
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Where the reports and marks go.",
+)
+@click.option("--student", metavar="ID", help="PATH is this one student's file, folder or zip.")
+@click.option(
+    "--roster",
+    type=_PATH,
+    metavar="FILE",
+    help="A class list, Moodle worksheet or Canvas gradebook.",
+)
+@click.option("--jobs", type=click.IntRange(1), metavar="N", help="Workers. Default: one a core.")
+@seed_option
+@course_option
+@click.option("--unconfined", is_flag=True, help="Run students' code with all of your own rights.")
+@click.option("--marks-only", is_flag=True, help="Write no reports and draw no plots.")
+@click.option("--scheduler", metavar="ADDRESS", help="Grade on this Dask cluster.")
+@click.option(
+    "--fail-under",
+    type=click.FloatRange(0),
+    metavar="PERCENT",
+    help="Exit 1 if any student has less, or no mark.",
+)
+def grade(
+    assignment: str,
+    path: Path,
+    out: Path,
+    course_folder: Path | None,
+    fail_under: float | None,
+    **options: Any,
+) -> None:
+    """Grade a class, or what has changed in it since the last run.
+
+    PATH is Moodle's or Canvas's download, or a folder or zip that has a folder, file or zip for
+    each student, named by the student's id.
+    """
+    from grader import pipeline
+    from grader.course.assignment import Course
+    from grader.gradebook.marks import some
+    from grader.reports.terminal import progress, sanitise
+
+    outcome = pipeline.grade(
+        Course.find(course_folder).assignment(assignment),
+        path,
+        out,
+        progress=progress,
+        on_wait=lambda: click.echo(f"Waiting for another run on {assignment} to end.", err=True),
+        **options,
+    )
+    _print(outcome)
+    page = out / "index.html"
+    if options["student"] is not None and not options["marks_only"]:
+        page = out / "students" / outcome.summaries[0].student / "report.html"
+    click.echo(sanitise(f"Report: {page.absolute()}"))
+    if outcome.faults:
+        student, reason = min(outcome.faults.items())
+        raise GraderError(
+            sanitise(
+                f"The grader or the course failed on {some(sorted(outcome.faults))}. No mark was "
+                f"lost, and the next run tries again. For {student}: {reason}"
+            )
+        )
+    if fail_under is not None and (below := outcome.below(fail_under)):
+        click.echo(sanitise(f"Under {fail_under:g}%, or not graded: {some(below)}."), err=True)
+        raise SystemExit(1)
+
+
+def _print(outcome: "Outcome") -> None:
+    from grader.export.plain import points
+    from grader.reports.terminal import print_class, sanitise
+    from grader.reports.wording import counted
+
+    print_class(outcome.summaries, outcome.notices)
+    if outcome.reused:
+        click.echo(f"{outcome.graded} graded now, {outcome.reused} unchanged since an earlier run.")
+    if outcome.moves:
+        click.echo(f"{counted(len(outcome.moves), 'mark')} moved:")
+    for move in outcome.moves:
+        before, after = (points(score) or "no mark" for score in (move.before, move.after))
+        click.echo(sanitise(f"  {move.student}: {before} -> {after} ({', '.join(move.why)})"))
