@@ -1,44 +1,34 @@
 """A student's source as numbered, highlighted lines.
 
-Pygments would take longer than the rest of a report together, but a class shares most of its
-lines: the stub's, and the usual ways to write a formula. So each line, or string of several
-lines, is highlighted by itself and remembered.
+One pattern finds the few kinds of token that get a colour. Pygments' Python lexer takes about as
+long over a solution as marking it does, and `tokenize` gives up on the code that needs help most.
 """
 
+import keyword
 import re
 from collections.abc import Iterator
-from functools import cache, lru_cache
 from html import escape
-from itertools import groupby
 from typing import NamedTuple
 
 from markupsafe import Markup
-from pygments.lexers.python import PythonLexer
-from pygments.token import Comment, Keyword, Name, Number, Operator, String, _TokenType
 
 MAX_LINES = 10_000  # of one file, in a report
-MAX_COLOURED = 100_000  # characters of one file; the rest is shown plain
-MAX_PIECE = 3_000  # a longer line or string is shown plain
+MAX_COLOURED = 200_000  # characters; a longer file is shown plain
 MAX_EXCERPT = 40  # lines of one function, beside its verdict
 
-_PIECE = re.compile(
-    r"""(?: [^\n'"\#]++ | \#[^\n]*+
-          | (?P<triple>'{3}|"{3}) (?: \\. | (?!(?P=triple)). )*+ (?P=triple)?
-          | (?P<single>['"]) (?: \\. | (?!(?P=single))[^\n] )*+ (?P=single)?
-        )*\n?""",
-    re.VERBOSE | re.DOTALL,
+# It reads escaped text. Each group is named after its class in report.css.
+_TOKEN = re.compile(
+    r"""(?P<comment> \#.* )
+      | (?P<string> (?:\b[rRbBuUfF]{1,2})?
+          (?: (?P<triple>'{3}|"{3}) (?s: \\. | (?!(?P=triple)). )*+ (?P=triple)?
+            | (?P<single>['"]) (?: \\(?s:.) | (?!(?P=single)). )*+ (?P=single)? ) )
+      | \b(?: (?P<number> \d (?:[eE][+-]\d|[\w.])*+ )
+            | (?P<name> (?<=\bdef\ )\w+ | (?<=\bclass\ )\w+ )
+            | (?P<keyword> KEYWORDS )\b )""".replace("KEYWORDS", "|".join(keyword.kwlist)),
+    re.VERBOSE,
 )
 _DOCSTRING = re.compile(r"\s+[rRuU]?(?:'{3}|\"{3})")
-_CLASSES = [
-    (Comment, "c"),
-    (String, "s"),
-    (Number, "n"),
-    (Keyword, "k"),
-    (Operator.Word, "k"),
-    (Name.Function, "f"),
-    (Name.Class, "f"),
-    (Name.Builtin, "b"),
-]
+_CONTINUED = '<span class="string continued">'
 
 
 class Line(NamedTuple):
@@ -89,36 +79,14 @@ def _indent(line: Line) -> int:
 
 
 def _lines(source: str) -> Iterator[Line]:
-    number = 0
-    for match in _PIECE.finditer(source):
-        if not match[0]:
-            continue
-        piece = match[0].removesuffix("\n")
-        texts = piece.split("\n")
-        affordable = len(piece) <= MAX_PIECE and match.end() <= MAX_COLOURED
-        marked = _highlight(piece) if affordable else [Markup.escape(text) for text in texts]
-        for index, (text, html) in enumerate(zip(texts, marked, strict=True)):
-            number += 1
-            yield Line(number, text, html, index > 0)
+    html = escape(source, quote=False)
+    if len(source) <= MAX_COLOURED:
+        html = _TOKEN.sub(_coloured, html)
+    pairs = zip(source.split("\n"), html.split("\n"), strict=True)
+    for number, (text, marked) in enumerate(pairs, 1):
+        yield Line(number, text, Markup(marked), marked.startswith(_CONTINUED))
 
 
-@lru_cache(maxsize=4096)
-def _highlight(piece: str) -> tuple[Markup, ...]:
-    parts = []
-    tokens = _lexer().get_tokens_unprocessed(piece + "\n")
-    for style, run in groupby(tokens, lambda token: _style(token[1])):
-        texts = escape("".join(token[2] for token in run), quote=False).split("\n")
-        parts.append(
-            "\n".join(f'<span class="{style}">{t}</span>' if style and t else t for t in texts)
-        )
-    return tuple(map(Markup, "".join(parts).split("\n")[:-1]))
-
-
-@cache
-def _style(kind: _TokenType) -> str:
-    return next((style for family, style in _CLASSES if kind[: len(family)] == family), "")
-
-
-@cache
-def _lexer() -> PythonLexer:
-    return PythonLexer()
+def _coloured(token: re.Match[str]) -> str:
+    text = token[0].replace("\n", f"</span>\n{_CONTINUED}")
+    return f'<span class="{token.lastgroup}">{text}</span>'

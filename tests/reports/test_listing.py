@@ -42,8 +42,16 @@ def test_any_source_is_shown_as_written_on_the_lines_that_python_counts(source):
 
 def test_a_string_of_several_lines_is_coloured_to_its_end_and_no_further():
     lines = Listing(SOURCE).lines
-    assert lines[6].html == f'<span class="s">{lines[6].text}</span>'
-    assert '<span class="k">return</span>' in lines[8].html
+    assert lines[6].html == f'<span class="string continued">{lines[6].text}</span>'
+    assert '<span class="keyword">return</span>' in lines[8].html
+
+
+def test_tokens_are_told_apart():
+    [line] = Listing("def f1(x2): return r'#\\'' if x2 < 1e-3 else format  # it's 5").lines
+    assert re.findall(r'class="(\w+)">(.*?)</span>', line.html) == [
+        *[("keyword", "def"), ("name", "f1"), ("keyword", "return"), ("string", "r'#\\''")],
+        *[("keyword", "if"), ("number", "1e-3"), ("keyword", "else"), ("comment", "# it's 5")],
+    ]
 
 
 @pytest.mark.parametrize(

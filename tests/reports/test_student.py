@@ -150,5 +150,5 @@ student.render_report(work, practice=True), text.render_text(work)
 print(*sys.modules)
 """
     loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
-    assert "pygments" in loaded
+    assert "jinja2" in loaded
     assert not loaded & {"grader.course", "matplotlib", "numpy", "markdown_it", "latex2mathml"}
