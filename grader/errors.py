@@ -22,6 +22,16 @@ class InputError(GraderError):
     exit_code = 2
 
 
+class CannotConfine(InputError):
+    """This system has no way to confine the students' code. The argument says why."""
+
+    def __str__(self) -> str:
+        return (
+            f"Students' code cannot be confined here: {self.args[0]}. Grade on Linux, or pass "
+            "--unconfined to run their code with all of your own rights."
+        )
+
+
 def course_error(error: BaseException, root: Path) -> CourseError:
     """Describe an exception at its innermost line in the course under `root`."""
     if isinstance(error, CourseError):

@@ -1,0 +1,76 @@
+"""The way in: a `Sandbox` opens a session for a submission, confined where the system can."""
+
+import re
+import sys
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Self
+
+from grader.errors import CannotConfine
+from grader.intake.submission import Submission
+from grader.sandbox import wire
+from grader.sandbox.child import Child
+from grader.sandbox.session import Session
+
+if TYPE_CHECKING:
+    from grader.sandbox.forked import Zygote
+
+
+class Sandbox:
+    def __init__(
+        self, allowed: Sequence[str], cpu_seconds: float, memory_mb: int, *, confined: bool = True
+    ) -> None:
+        self.allowed, self.cpu_seconds, self.memory_mb = tuple(allowed), cpu_seconds, memory_mb
+        self.confined = confined
+        self._zygotes: dict[tuple[str, ...], Zygote] = {}
+        if confined:
+            if sys.platform != "linux":
+                raise CannotConfine(f"{sys.platform} has neither Landlock nor seccomp")
+            self._zygote(())  # it warms up while the caller does
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        while self._zygotes:
+            self._zygotes.popitem()[1].close()
+
+    @property
+    def isolation(self) -> str:
+        """What is in force. Raises `CannotConfine`."""
+        return self._zygote(()).isolation if self.confined else "none"
+
+    def open(
+        self, submission: Submission, functions: Sequence[str], helpers: bytes = b""
+    ) -> Session:
+        """A session with the student's code; `helpers` are pickled functions to replace theirs."""
+        text = "\n".join(submission.sources.values())
+        # A zygote for each set of packages: loading matplotlib would slow every guest's fork.
+        packages = tuple(
+            name
+            for name in self.allowed
+            if name != "numpy" and name in text and re.search(rf"(import|from) .*\b{name}\b", text)
+        )
+        if "matplotlib" in self.allowed and "matplotlib" not in packages and "mpl_toolkits" in text:
+            packages += ("matplotlib",)
+        allowed = self.allowed + ("mpl_toolkits",) * ("matplotlib" in self.allowed)
+        request = wire.Load(submission.sources, allowed, list(functions), set(), False, helpers)
+        start = partial(self._start, packages)
+        return Session(start, request, submission.data, self.cpu_seconds, self.memory_mb)
+
+    def _start(self, packages: tuple[str, ...]) -> Child:
+        if self.confined:
+            return self._zygote(packages).start(self.memory_mb)
+        from grader.sandbox.plain import Plain
+
+        return Plain(list(packages))
+
+    def _zygote(self, packages: tuple[str, ...]) -> "Zygote":
+        from grader.sandbox.forked import Zygote
+
+        if packages not in self._zygotes or self._zygotes[packages].process.returncode is not None:
+            self._zygotes[packages] = Zygote(list(packages))
+        return self._zygotes[packages]

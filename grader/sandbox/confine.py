@@ -1,0 +1,95 @@
+"""What a freshly forked guest gives up before it sees any of the student's code. Linux only."""
+
+import builtins
+import ctypes
+import io
+import os
+import resource
+import signal
+import struct
+from pathlib import Path
+from typing import Any
+
+from grader.sandbox import landlock, seccomp
+from grader.sandbox.landlock import checked
+
+NOBODY = 65534
+MAX_FILE_BYTES = 16 * 2**20
+_SET_PDEATHSIG, _SET_SECCOMP, _SET_NO_NEW_PRIVS = 1, 22, 38
+_libc = ctypes.CDLL(None, use_errno=True)
+_libc.prctl.argtypes = [ctypes.c_int, *[ctypes.c_ulong] * 4]
+_libc.capset.argtypes = [ctypes.c_char_p, ctypes.c_char_p]
+
+
+class Unavailable(Exception):
+    """This system has no way to confine a guest."""
+
+
+class Confinement:
+    """Prepared once in the zygote, and applied in each guest."""
+
+    def __init__(self) -> None:
+        self.by_landlock = landlock.abi() > 0
+        if not self.by_landlock and os.geteuid() != 0:
+            raise Unavailable("this kernel has no Landlock, and only root can switch users")
+        try:
+            bpf = seccomp.program(writing=self.by_landlock)
+        except (ImportError, RuntimeError, OSError) as error:
+            raise Unavailable(f"libseccomp cannot be used ({error})") from None
+        self.name = "landlock+seccomp" if self.by_landlock else "user+seccomp"
+        self._bpf = ctypes.create_string_buffer(bpf)
+        header = struct.pack("HP", len(bpf) // 8, ctypes.addressof(self._bpf))
+        self._filter = ctypes.create_string_buffer(header)
+        self._libraries = list(dict.fromkeys(landlock.libraries()))
+        self._rules: dict[Path, int] = {}
+        self._in_use = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+
+    def prepare(self, scratch: Path) -> None:
+        """Build the file rules for a scratch folder once; the trusted side reuses clean ones."""
+        if self.by_landlock and scratch not in self._rules:
+            for gone in [folder for folder in self._rules if not folder.exists()]:
+                os.close(self._rules.pop(gone))
+            self._rules[scratch] = landlock.ruleset(self._libraries, scratch)
+
+    def apply(self, scratch: Path, memory_mb: int, keep: list[int]) -> None:
+        """Confine this process. Its descriptors `keep` become 3, 4, …, and all others close."""
+        parent = os.getppid()
+        os.chdir(scratch)
+        checked(_libc.prctl(_SET_NO_NEW_PRIVS, 1, 0, 0, 0))
+        if self.by_landlock:
+            landlock.restrict(self._rules[scratch])
+            checked(_libc.capset(struct.pack("Ii", 0x20080522, 0), bytes(24)))
+        else:
+            os.setgroups([])
+            os.setresgid(NOBODY, NOBODY, NOBODY)
+            os.setresuid(NOBODY, NOBODY, NOBODY)
+            _discard_writes()
+        checked(_libc.prctl(_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0))
+        if os.getppid() != parent:
+            raise ProcessLookupError
+        os.dup2(1, 2)  # the null device
+        for target, source in enumerate(keep, 3):
+            os.dup2(source, target)
+        os.closerange(3 + len(keep), 2**20)
+        for kind, most in (
+            (resource.RLIMIT_AS, self._in_use + memory_mb * 2**20),
+            (resource.RLIMIT_FSIZE, MAX_FILE_BYTES),
+            (resource.RLIMIT_NOFILE, 32),
+            (resource.RLIMIT_CORE, 0),
+        ):
+            ceiling = resource.getrlimit(kind)[1]
+            most = most if ceiling == resource.RLIM_INFINITY else min(most, ceiling)
+            resource.setrlimit(kind, (most, most))
+        checked(_libc.prctl(_SET_SECCOMP, 2, ctypes.addressof(self._filter), 0, 0))
+
+
+def _discard_writes() -> None:
+    """Without Landlock nothing is writable, since /tmp is shared; saving a file still costs nothing."""
+    real_open = open
+
+    def open_or_discard(file: Any, mode: str = "r", *arguments: Any, **options: Any) -> Any:
+        if not isinstance(file, int) and set(mode) & set("wax"):
+            file = os.dup(1)
+        return real_open(file, mode, *arguments, **options)
+
+    vars(builtins)["open"] = vars(io)["open"] = open_or_discard

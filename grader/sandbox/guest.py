@@ -1,0 +1,164 @@
+"""The student's process: load their code, then answer calls until the other end hangs up."""
+
+import builtins
+import faulthandler
+import importlib
+import io
+import os
+import pickle
+import queue
+import random
+import signal
+import sys
+import threading
+import warnings
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from typing import IO, Any, NoReturn
+
+import msgspec
+import numpy as np
+import numpy.random
+
+from grader.compare.values import plain
+from grader.sandbox import wire
+from grader.sandbox.loader import Program
+
+end_process = os._exit
+_print = print
+_entropy = random.Random(0)
+
+
+class InputCalled(EOFError):
+    pass
+
+
+class _Output(io.TextIOBase):
+    """Keeps the first part of what is printed."""
+
+    encoding = "utf-8"
+    kept = ""
+
+    def write(self, text: str) -> int:
+        if len(self.kept) < wire.MAX_TEXT:
+            self.kept += text[: wire.MAX_TEXT]
+        return len(text)
+
+    def reconfigure(self, **settings: object) -> None:
+        pass
+
+
+def prepare(packages: Iterable[str]) -> None:
+    """Make this interpreter one to run a student's code in, with `packages` already loaded."""
+    for package in packages:
+        importlib.import_module(package)
+    if "matplotlib" in sys.modules:
+        pyplot: Any = importlib.import_module("matplotlib.pyplot")
+        pyplot.close(pyplot.figure())
+        pyplot.show = pyplot.pause = pyplot.waitforbuttonpress = lambda *args, **kwargs: None
+    warnings.simplefilter("ignore")
+    sys.dont_write_bytecode = True
+    sys.argv = [""]
+    vars(builtins).update(input=_input, print=_cheap_print, exit=sys.exit, quit=sys.exit)
+    vars(builtins).update(display=_cheap_print, breakpoint=lambda *args, **kwargs: None)
+    vars(os).update(_exit=sys.exit, urandom=_entropy.randbytes)
+    # Unseeded generators draw from `_entropy`, so that a regrade repeats them.
+    vars(random)["_urandom"] = _entropy.randbytes
+    seed: Any = random.Random.seed
+
+    def reseed(self: random.Random, a: Any = None, version: int = 2) -> None:
+        seed(self, _entropy.getrandbits(64) if a is None else a, version)
+
+    random.Random.seed = reseed  # type: ignore[method-assign]
+    vars(random)["seed"] = vars(random)["_inst"].seed
+
+
+def _input(prompt: object = "") -> NoReturn:
+    raise InputCalled
+
+
+def _cheap_print(*values: object, **options: Any) -> None:
+    """Printing costs nothing, so what nobody will see is not even formatted."""
+    stream = options.get("file") or sys.stdout
+    if not (isinstance(stream, _Output) and len(stream.kept) >= wire.MAX_TEXT):
+        _print(*values, **options)
+
+
+def serve(requests: Iterable[bytes], replies: IO[bytes], crash_log: int) -> None:
+    """Answer `requests`. Where the process crashes or is told to stop goes to `crash_log`."""
+
+    def send(reply: wire.Reply) -> None:
+        replies.write(wire.frame(msgspec.msgpack.encode(reply)))
+        replies.flush()
+
+    faulthandler.enable(crash_log, all_threads=False)
+    if hasattr(faulthandler, "register"):
+        faulthandler.register(signal.SIGTERM, crash_log, all_threads=False, chain=True)
+    send(wire.Ready(os.getpid()))
+    program: Program
+    for payload in requests:
+        request = pickle.loads(payload)
+        sys.stdout = sys.stderr = output = _Output()
+        reply: wire.Reply
+        if isinstance(request, wire.Inspect):
+            send(program.inspect(request))  # noqa: F821 (Load comes first)
+            continue
+        if isinstance(request, wire.Load):
+            _seed(0)
+            program = Program(request, send)
+            reply = _attempt(program, program.load)
+            warnings.resetwarnings()
+            warnings.simplefilter("ignore")
+            sys.setrecursionlimit(max(1000, sys.getrecursionlimit()))
+        else:
+            _seed(zlib.crc32(payload))
+            reply = _attempt(program, _call, program.namespace.get(request.name), request.arguments)
+        reply.output = wire.clip(output.kept)
+        send(reply)
+
+
+def _seed(seed: int) -> None:
+    _entropy.seed(seed)
+    random.seed(seed + 1)
+    np.random.seed(seed)
+
+
+def _attempt(
+    program: Program, action: Callable[..., wire.Loaded | wire.Returned], *arguments: Any
+) -> wire.Loaded | wire.Returned | wire.Raised:
+    reserve = bytes(2**22)  # room to describe a MemoryError in
+    try:
+        with np.errstate(all="ignore"):
+            return action(*arguments)
+    except BaseException as error:
+        del reserve
+        return program.describe(error)
+
+
+def _call(function: Callable[..., Any], arguments: tuple[Any, ...]) -> wire.Returned:
+    before = {i: a.tobytes() for i, a in enumerate(arguments) if isinstance(a, np.ndarray)}
+    value = wire.pack(plain(function(*arguments)))
+    return wire.Returned(value, [i for i in before if arguments[i].tobytes() != before[i]])
+
+
+def read_frames(stream: IO[bytes]) -> Iterator[bytes]:
+    while len(header := stream.read(4)) == 4:
+        yield stream.read(int.from_bytes(header, "big"))
+
+
+def main(packages: list[str]) -> None:
+    """Serve on the standard streams, as a plain child process. Nothing here is Unix-only."""
+    incoming, outgoing, crash_log = (os.dup(stream) for stream in (0, 1, 2))
+    inbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+
+    def listen() -> None:
+        for payload in read_frames(os.fdopen(incoming, "rb")):
+            inbox.put(payload)
+        end_process(0)  # the grader has gone, and the student's code may never return
+
+    prepare(packages)
+    nothing = os.open(os.devnull, os.O_RDWR)
+    for stream in (0, 1, 2):
+        os.dup2(nothing, stream)
+    threading.Thread(target=listen, daemon=True).start()
+    serve(iter(inbox.get, None), os.fdopen(outgoing, "wb"), crash_log)

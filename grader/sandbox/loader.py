@@ -1,0 +1,217 @@
+"""The forgiving loader: run a student's file one top-level statement at a time. Runs in the guest."""
+
+import __future__
+
+import ast
+import builtins
+import importlib
+import inspect
+import pickle
+import sys
+from collections.abc import Callable
+from importlib.machinery import ModuleSpec
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from grader.sandbox import wire
+from grader.sandbox.statements import Broken, bound_names, mentioned_names, statements
+
+_DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
+# Annotations are never evaluated, so a type whose import failed does not lose the function.
+_FLAGS = __future__.annotations.compiler_flag
+
+
+class PackageNotAllowed(ImportError):
+    pass
+
+
+class Program:
+    """The student's modules. It is also the import hook through which they find each other."""
+
+    def __init__(self, request: wire.Load, announce: Callable[[wire.Step], None]) -> None:
+        self.request = request
+        self.announce = announce
+        self.helpers: dict[str, Any] = pickle.loads(request.helpers) if request.helpers else {}
+        self.files = {
+            file.removesuffix(".py").removesuffix("/__init__").replace("/", "."): file
+            for file in request.sources
+        }
+        self.main = next(iter(self.files))
+        self.packages = {name[:i] for name in self.files for i, c in enumerate(name) if c == "."}
+        own = {name.partition(".")[0] for name in self.files}
+        self.importable = {*sys.stdlib_module_names, *request.allowed, *own}
+        self.builtins = vars(builtins) | {"__import__": self._import}
+        self.statements: list[ast.stmt] = []
+        self.skipped: list[wire.Skipped] = []
+        self.namespace: dict[str, Any] = {}
+
+    def load(self) -> wire.Loaded:
+        sys.meta_path.insert(0, self)
+        sys.modules.pop(self.main, None)
+        self.namespace = vars(importlib.import_module(self.main))
+        defined = {}
+        for name in self.request.functions:
+            if callable(function := self.namespace.get(name)):
+                code = getattr(function, "__code__", None)
+                defined[name] = (
+                    (wire.clip(code.co_filename), code.co_firstlineno) if code else ("", 0)
+                )
+                for helper, right in self.helpers.items():  # it may live in a sibling module
+                    getattr(function, "__globals__", {}).setdefault(helper, right)
+        # Where there are too many to send, those that explain a missing function matter most.
+        wanted = set(self.request.functions)
+        self.skipped.sort(key=lambda skipped: wanted.isdisjoint(skipped.names))
+        return wire.Loaded(defined, self.skipped[: wire.MAX_LIST])
+
+    def _import(
+        self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
+    ) -> ModuleType:
+        package = name.partition(".")[0]
+        # numpy's compiled code imports through the calling frame, always with a list of names.
+        if not level and package not in self.importable and not isinstance(fromlist, list):
+            raise PackageNotAllowed(f"`{package}` is not allowed here", name=package)
+        return importlib.__import__(name, globals, locals, fromlist, level)
+
+    def find_spec(self, name: str, path: Any, target: Any = None) -> ModuleSpec | None:
+        if name in self.files or name in self.packages:
+            loader: Any = self
+            return ModuleSpec(name, loader, is_package=name in self.packages)
+        return None
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        if not (file := self.files.get(module.__name__)):
+            return
+        namespace = vars(module)
+        namespace.update(__builtins__=self.builtins, __file__=str(Path.cwd() / file))
+        overwritten: dict[str, Any] = {}
+        for node in statements(self.request.sources[file]):
+            if module.__name__ == self.main:
+                self._substitute_helpers(namespace)
+            if isinstance(node, Broken):
+                self._skip(file, node.line, node.names, node.error)
+            elif isinstance(node, ast.Import):  # `import pandas, numpy` keeps numpy
+                for alias in node.names:
+                    single = ast.copy_location(ast.Import([alias]), node)
+                    self._run(file, single, namespace, overwritten)
+            else:
+                self._run(file, node, namespace, overwritten)
+        self._restore_functions(namespace, overwritten)
+        if module.__name__ == self.main:
+            self._substitute_helpers(namespace)
+
+    def _run(
+        self, file: str, node: ast.stmt, namespace: dict[str, Any], overwritten: dict[str, Any]
+    ) -> None:
+        self.statements.append(node)
+        definition = isinstance(node, _DEFINITIONS)
+        if (file, node.lineno) in self.request.skip:
+            return
+        if self.request.definitions_only and not definition and _may_take_long(node):
+            return
+        try:
+            code = compile(ast.Module([node], []), file, "exec", _FLAGS, dont_inherit=True)
+            if not definition:
+                overwritten |= {
+                    n: namespace[n] for n in code.co_names if callable(namespace.get(n))
+                }
+            if not _is_inert(node):
+                self.announce(wire.Step(wire.clip(file), node.lineno))
+            exec(code, namespace)
+        except MemoryError:
+            raise  # what it filled may still be held, so the trusted side starts again without it
+        except BaseException as error:
+            line = error.lineno if isinstance(error, SyntaxError) else None
+            self._skip(file, line or node.lineno, list(bound_names(node)), error)
+
+    def _skip(self, file: str, line: int, names: list[str], error: BaseException) -> None:
+        names = [wire.clip(name) for name in names[: wire.MAX_LIST]]
+        self.skipped.append(wire.Skipped(wire.clip(file), line, names, self.describe(error)))
+
+    def _substitute_helpers(self, namespace: dict[str, Any]) -> None:
+        for name, right in self.helpers.items():
+            home = getattr(namespace.get(name), "__globals__", {})
+            if home.get("__name__") in self.files:
+                home[name] = right
+            namespace[name] = right
+
+    def _restore_functions(self, namespace: dict[str, Any], overwritten: dict[str, Any]) -> None:
+        """Undo `mse = mse(w, X, y)` and `sum = 0`, where the name is still needed as a function."""
+        shadowed = {name: self.builtins[name] for name in namespace.keys() & self.builtins.keys()}
+        lost = {
+            name: function
+            for name, function in (shadowed | overwritten).items()
+            if callable(function) and not callable(namespace.get(name)) and name[:2] != "__"
+        }
+        if lost:
+            nodes = (node for statement in self.statements for node in ast.walk(statement))
+            needed = {getattr(node.func, "id", "") for node in nodes if isinstance(node, ast.Call)}
+            needed.update(self.request.functions)
+            namespace.update({name: lost[name] for name in lost.keys() & needed})
+
+    def describe(self, error: BaseException) -> wire.Raised:
+        """An exception as data, with the student's own frames alone."""
+        frames: list[tuple[str, int, str]] = []
+        entry = error.__traceback__
+        while entry:
+            code = entry.tb_frame.f_code
+            if code.co_filename in self.request.sources:
+                frame = (wire.clip(code.co_filename), entry.tb_lineno or 0, wire.clip(code.co_name))
+                if frame not in frames[-4:]:  # recursion
+                    frames.append(frame)
+            entry = entry.tb_next
+        try:
+            text = error.msg if isinstance(error, SyntaxError) else str(error)
+        except Exception:
+            text = ""
+        kind = "MemoryError" if isinstance(error, MemoryError) else type(error).__name__
+        name = error.name if isinstance(error, NameError | ImportError) else ""
+        return wire.Raised(
+            wire.clip(kind), wire.clip(str(text)), wire.clip(name or ""), frames[-12:]
+        )
+
+    def inspect(self, request: wire.Inspect) -> wire.Inspected:
+        reads: dict[str, set[str]] = {}
+        variables, definition = set(), None
+        for node in self.statements:
+            names = set(bound_names(node))
+            mentioned = mentioned_names(node) if names else set()
+            for name in names:
+                reads.setdefault(name, set()).update(mentioned)
+            if not isinstance(node, _DEFINITIONS):
+                variables |= names
+            elif isinstance(node, ast.FunctionDef) and node.name == request.name:
+                definition = node
+        seen, todo = set(), [request.name]
+        while todo:
+            new = reads.get(todo.pop(), set()) - seen
+            seen |= new
+            todo += new.difference(request.stop_at)
+        found = wire.Inspected([name for name in request.stop_at if name in seen][: wire.MAX_LIST])
+        if definition:
+            read = {node.id for node in ast.walk(definition) if isinstance(node, ast.Name)}
+            parameters = [argument.arg for argument in definition.args.args]
+            local = {*parameters, *(n for node in definition.body for n in bound_names(node))}
+            found.unused = [name for name in parameters if name not in read][:20]
+            outside = sorted((read - local) & variables - self.builtins.keys())
+            found.outside = [name for name in outside if _is_data(self.namespace.get(name))][:20]
+        return found
+
+
+def _is_data(value: object) -> bool:
+    return not callable(value) and not inspect.ismodule(value)
+
+
+def _is_inert(node: ast.stmt) -> bool:
+    """True of the commonest statements that run none of the student's code."""
+    if isinstance(node, ast.FunctionDef):
+        return not (node.decorator_list or node.args.defaults or node.args.kw_defaults)
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+
+
+def _may_take_long(node: ast.stmt) -> bool:
+    slow = ast.Call | ast.While | ast.For | ast.comprehension | ast.Pow
+    return any(isinstance(child, slow) for child in ast.walk(node))
