@@ -1,7 +1,10 @@
 """Reading text as people save it, and writing files that are never half there."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 from grader.errors import InputError
 
@@ -30,12 +33,20 @@ def decode_text(data: bytes, name: str) -> str:
 
 def write_atomic(path: Path, content: str | bytes, mode: int = 0o666) -> None:
     """Replace `path` in one step, making its folder if need be."""
-    data = content.encode(errors="replace") if isinstance(content, str) else content
+    with open_atomic(path, mode) as file:
+        file.write(content.encode(errors="replace") if isinstance(content, str) else content)
+
+
+@contextmanager
+def open_atomic(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` once it is whole."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
     try:
         with open(partial, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
-            file.write(data)
+            yield file
         partial.replace(path)
+    except OSError as error:  # a full disk names no file, and the user knows no `.partial`
+        raise OSError(error.errno, error.strerror, str(path)) from error
     finally:
         partial.unlink(missing_ok=True)

@@ -4,9 +4,12 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 from grader.course.assignment import Assignment
-from grader.gradebook.marks import Entry
+from grader.files import write_atomic
+from grader.gradebook.book import Gradebook
+from grader.gradebook.marks import Entry, read_course, read_entries, remarks
 from grader.reports.summary import Summary
 from grader.reports.wording import number
 
@@ -66,6 +69,14 @@ def course_table(entries: dict[str, list[Entry]]) -> list[list[str]]:
         total = sum(own.values()) if own else None
         rows.append([student, name, *(points(own.get(a)) for a in entries), points(total)])
     return rows
+
+
+def to_csv(book: Gradebook, assignment: str | None, path: Path) -> list[str]:
+    """Write the course's table, or one assignment's part of it. Returns the warnings."""
+    entries = {assignment: read_entries(book, assignment)} if assignment else read_course(book)
+    # Without the byte order mark, Excel misreads every accent.
+    write_atomic(path, csv_text(course_table(entries)).encode("utf-8-sig"))
+    return [f"{name}: {remark}" for name in entries for remark in remarks(entries[name])]
 
 
 def _apart(names: Iterable[str], taken: list[str]) -> list[str]:

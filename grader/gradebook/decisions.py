@@ -62,9 +62,8 @@ def extend(book: Gradebook, assignment: str, student: str, when: str) -> None:
         raise _no_due(assignment)
     until, _ = read_moment(when, due.zone)
     if until <= due.at:
-        raise InputError(
-            f"{show(until, due.zone)} is no extension: {assignment} is due {show(due.at, due.zone)}."
-        )
+        later, usual = show(until, due.zone), show(due.at, due.zone)
+        raise InputError(f"{later} is no extension: {assignment} is due {usual}.")
     book.decide(assignment, student, Extension(until))
 
 
