@@ -1,0 +1,1 @@
+"""Putting a failure into words. Nothing here needs the reference, so handouts carry it too."""

@@ -1,0 +1,142 @@
+"""Exceptions, crashes and limits, in plain sentences."""
+
+import re
+
+from grader.results import Diagnosis
+from grader.sandbox.wire import Raised
+
+_HAPPENED = {
+    "stopped:cpu": "was still running after {seconds:g} s of processor time, and was stopped",
+    "stopped:sleep": "slept or waited for more than {seconds:g} s, and was stopped",
+    "stopped:memory": "needed more than {memory_mb} MB of memory, and was stopped",
+    "MemoryError": "needed more than {memory_mb} MB of memory, and was stopped",
+    "stopped:disk": "wrote too much to files, and was stopped",
+    "stopped:crash": "crashed Python",
+    "stopped:garbled": "broke the channel on which its result comes back",
+    "ResultTooLarge": "returned a result that is far too large",
+    "SystemExit": "ended the program",
+    "InputCalled": "called `input()`",
+    "RecursionError": "kept calling itself until Python gave up",
+    "NotImplementedError": "is not written yet",
+}
+# A diagnosis's id, the pattern of "TypeName: message" that shows it, and its words.
+_CAUSES = [
+    (
+        "endless-loop",
+        r"stopped:cpu",
+        "Look for a loop whose condition never becomes false. Right solutions need far less time.",
+    ),
+    ("sleeping", r"stopped:sleep", "Nothing here needs to wait: take out the `sleep` or pause."),
+    (
+        "too-much-memory",
+        r"stopped:memory|MemoryError|ResultTooLarge",
+        "Look for a list or array that grows without end, or one with a far too large shape.",
+    ),
+    (
+        "exit-called",
+        r"SystemExit",
+        "Leave a function with `return`; `exit` ends the whole program.",
+    ),
+    (
+        "input-called",
+        r"InputCalled",
+        "Nobody is there to type. Everything that the function needs comes in its arguments.",
+    ),
+    (
+        "endless-recursion",
+        r"RecursionError",
+        "Look for a function that calls itself with no case that ends the calls.",
+    ),
+    (
+        "caret-for-power",
+        r"TypeError: (ufunc 'bitwise_xor'|unsupported operand type\(s\) for \^)",
+        "In Python `^` is not a power. A power is written `**`.",
+    ),
+    (
+        "removed-in-numpy-2",
+        r"AttributeError: (`np\.\w+` was removed|module 'numpy' has no attribute "
+        r"'(float|int|complex|object|str|product|cumproduct|alltrue|sometrue|asscalar|msort|trapz|"
+        r"in1d|row_stack|math)'|.* object has no attribute '(ptp|itemset)'|`\w+` was removed from)"
+        r"|ImportError: cannot import name '(mat|product|float_|Inf|NaN|asfarray)' from 'numpy'",
+        "That name is gone from numpy 2, which grades this work, though older tutorials use it. "
+        "Use its replacement, such as `float` for `np.float` or `np.asmatrix` for `np.mat`.",
+    ),
+    (
+        "array-for-number",
+        r"TypeError: only (length-1|size-1|0-dimensional) arrays can be converted to Python scalars",
+        "Something that takes one number was given an array. `math.exp`, `math.log`, `math.sqrt` "
+        "and `float` take one number; numpy's functions of those names work on whole arrays.",
+    ),
+    (
+        "array-in-condition",
+        r"ValueError: The truth value of an array",
+        "An `if`, `and` or `max` was given a whole array, but decides once. Decide for each entry, "
+        "in a loop or with an array operation.",
+    ),
+    (
+        "wrong-signature",
+        r"TypeError: \w+\(\) (missing \d+ required positional|takes .* positional argument)",
+        "A function was called with the wrong number of arguments. Keep the parameters of the stub.",
+    ),
+    (
+        "singular-matrix",
+        r"LinAlgError: Singular matrix",
+        "The matrix that you invert or solve with has no inverse, though the right one does. Check "
+        "the order of the factors and which of them is transposed.",
+    ),
+    (
+        "shape-error",
+        r"ValueError: .*(could not be broadcast|could not broadcast|mismatch in its core dimension|"
+        r"not aligned|must match exactly|same number of dimensions|cannot reshape|shape.mismatch|"
+        r"non-broadcastable|does not have enough dimensions|must have shape)"
+        r"|LinAlgError: (Last 2 dimensions|Incompatible dimensions|\d-dimensional array given)"
+        r"|IndexError: (boolean index did not match|too many indices)|AxisError",
+        "The shapes of two arrays do not fit. Print the `.shape` of each, and compare them with the "
+        "shapes in the docstring.",
+    ),
+    (
+        "index-error",
+        r"IndexError: (index -?\d+ is out of bounds|(list|tuple) index out of range)",
+        "An index goes past the end. Check which dimension your loop counts, and that it starts at 0.",
+    ),
+    (
+        "integer-array",
+        r"UFuncTypeError: Cannot cast ufunc .* to dtype\('int|_UFuncOutputCastingError: .*dtype\('int",
+        "An array of integers cannot take fractions in place. Make it an array of floats.",
+    ),
+    (
+        "none-used",
+        r"(TypeError|AttributeError): .*'NoneType'",
+        "A value here is None. It usually comes from a function with no `return`.",
+    ),
+    (
+        "file-used",
+        r"FileNotFoundError|PermissionError",
+        "Graded code runs with no network and no files but those you handed in. Everything that the "
+        "function needs comes in its arguments.",
+    ),
+]
+
+
+def happened(error: Raised, seconds: float, memory_mb: int) -> str:
+    """What happened, to follow a subject such as "`mse`" or "it"."""
+    if error.kind in _HAPPENED:
+        return _HAPPENED[error.kind].format(seconds=seconds, memory_mb=memory_mb)
+    text = error.text.strip().partition("\n")[0][:300]
+    if error.kind == "PackageNotAllowed":
+        return f"imports `{error.name[:80]}`, which this assignment does not allow"
+    if is_syntax_error(error):
+        return f"has a syntax error ({text})"
+    return f"raised `{error.kind[:80]}`{f' ({text})' if text else ''}"
+
+
+def is_syntax_error(error: Raised) -> bool:
+    return error.kind in ("SyntaxError", "IndentationError", "TabError")
+
+
+def usual_cause(error: Raised) -> Diagnosis | None:
+    """The cause that the exception alone shows. Its words are fixed, and quote nothing."""
+    text = f"{error.kind}: {error.text[:400]}"
+    return next(
+        (Diagnosis(id, words) for id, pattern, words in _CAUSES if re.match(pattern, text)), None
+    )

@@ -1,0 +1,112 @@
+"""Collecting an assignment's pytest cases once, and running one again and again.
+
+This is the only module that reaches into pytest's internals: it has no public way to keep a
+collected session alive.
+"""
+
+import inspect
+import os
+from collections.abc import Generator
+from pathlib import Path
+from typing import Any
+
+import pytest
+from _pytest.config import _prepareconfig
+from _pytest.runner import runtestprotocol
+
+from grader import fixtures
+from grader.errors import CourseError
+from grader.marking.bench import ACTIVE, Bench
+
+_UNWANTED = (
+    "cacheprovider faulthandler junitxml logging stepwise threadexception unraisableexception"
+)
+_OURS = {"compare", "student", "rng"}
+
+
+class _Listener:
+    def __init__(self) -> None:
+        self.problems: list[str] = []
+        self.raised: BaseException | None = None
+
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        if not report.passed:
+            lines = [line.removeprefix("E ").strip() for line in report.longreprtext.splitlines()]
+            self.problems.append(f"{report.nodeid}: {' '.join(filter(None, lines[-6:]))}")
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_makereport(self, call: pytest.CallInfo[None]) -> Generator[None, Any, Any]:
+        if call.excinfo:
+            self.raised = self.raised or call.excinfo.value
+        return (yield)
+
+
+class Case:
+    """One dataset of one test function."""
+
+    def __init__(self, item: pytest.Function, listener: _Listener) -> None:
+        self.item, self.listener = item, listener
+        self.function = item.function
+        self.name = fixtures.case_name(item)
+        self.values = dict(getattr(getattr(item, "callspec", None), "params", {}))
+        self.wants = _OURS & set(item.fixturenames)
+        marks = list(item.iter_markers())
+        # pytest's set-up and reports cost more than the usual case, which needs none of them.
+        self.direct = (
+            set(item.fixturenames)
+            == {*inspect.signature(item.obj).parameters}
+            == {*self.values, *self.wants}
+            and all(m.name == "parametrize" and not m.kwargs.get("indirect") for m in marks)
+            and all(
+                item._fixtureinfo.name2fixturedefs[name][-1].func.__module__.startswith(
+                    ("grader.", "_pytest.")
+                )
+                for name in item.fixturenames
+            )
+            and not item.cls
+        )
+
+    def run(self, bench: Bench) -> None:
+        """Raises whatever the case does."""
+        if self.direct:
+            ours = {"compare": bench.compare, "student": bench.student, "rng": bench.rng(self.name)}
+            self.function(**self.values, **{name: ours[name] for name in self.wants})
+            return
+        token, self.listener.raised = ACTIVE.set(bench), None
+        try:
+            runtestprotocol(self.item, log=False)
+        finally:
+            ACTIVE.reset(token)
+        if self.listener.raised:
+            raise self.listener.raised
+
+
+def collect(files: list[Path], root: Path) -> list[Case]:
+    listener = _Listener()
+    options = [f"-pno:{plugin}" for plugin in _UNWANTED.split()]
+    options += ["-c", os.devnull, f"--rootdir={root}", f"--confcutdir={root}", "--capture=no"]
+    options += [
+        "--disable-plugin-autoload",
+        "--assert=plain",
+        "--import-mode=importlib",
+        "--tb=line",
+    ]
+    # Options meant for the instructor's own pytest runs, such as -k, must not change marks.
+    hidden = {
+        name: os.environ.pop(name)
+        for name in ("PYTEST_ADDOPTS", "PYTEST_PLUGINS")
+        if name in os.environ
+    }
+    try:
+        config = _prepareconfig([*options, *map(str, files)], [fixtures, listener])
+    finally:
+        os.environ.update(hidden)
+    config.option.verbose = -2
+    session = pytest.Session.from_config(config)
+    config._do_configure()
+    config.hook.pytest_sessionstart(session=session)
+    config.pluginmanager.unregister(name="terminalreporter")
+    items = session.perform_collect()
+    if listener.problems:
+        raise CourseError(f"{root}{os.sep}{listener.problems[0]}")
+    return [Case(item, listener) for item in items if isinstance(item, pytest.Function)]

@@ -1,0 +1,41 @@
+"""Recognising a known mistake by its outputs, however the student wrote it."""
+
+import re
+
+import numpy as np
+
+from grader.compare.values import arrays_in
+from grader.course.assignment import Assignment
+from grader.course.authoring import Mistake
+from grader.feedback.calls import Call, Solver
+from grader.marking.bench import in_process
+
+
+def solver_of(assignment: Assignment, mistake: Mistake) -> Solver:
+    return in_process(mistake.function, assignment.reference[mistake.exercise])
+
+
+def fitting(assignment: Assignment, exercise: str, calls: list[Call]) -> list[Mistake]:
+    """The known mistakes that agree with every one of the calls; one form for each id."""
+    wrong = [call for call in calls if not call.right]
+    # Any number of causes end in nothing but nan, or in a process that had to be stopped.
+    if not wrong or any(call.hopeless for call in wrong) or all(map(_only_nan, calls)):
+        return []
+    telling_first = wrong + [call for call in calls if call.right]
+    found: dict[str, Mistake] = {}
+    for mistake in assignment.mistakes[exercise]:
+        if mistake.id not in found and all(_agrees(assignment, mistake, c) for c in telling_first):
+            found[mistake.id] = mistake
+    return list(found.values())
+
+
+def _agrees(assignment: Assignment, mistake: Mistake, call: Call) -> bool:
+    outcome = solver_of(assignment, mistake)(call.arguments)
+    if mistake.raises and outcome.error and (error := call.outcome.error):
+        return bool(re.search(mistake.raises, f"{error.kind}: {error.text}"))
+    return call.agrees_with(outcome)
+
+
+def _only_nan(call: Call) -> bool:
+    arrays = list(arrays_in(call.outcome.value))
+    return bool(arrays) and all(np.isnan(array).all() for array in arrays)

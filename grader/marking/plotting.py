@@ -1,0 +1,130 @@
+"""Plots of a student's result against the reference's.
+
+Their data is fixed, so students who are right, or wrong in the same way, share one drawing.
+"""
+
+from collections.abc import Callable
+from functools import cache, partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from grader.compare.rules import conformed, expectation, mismatch, right_value
+from grader.compare.values import Mismatch, arrays_in
+from grader.course.assignment import Assignment
+from grader.drawing import render_png
+from grader.errors import authors_code
+from grader.feedback.calls import Call, Question, Solver
+from grader.feedback.examples import rounded
+from grader.marking.bench import expect
+from grader.results import Figure
+
+if TYPE_CHECKING:
+    import matplotlib.figure
+
+_KEPT = 256
+_BY_ENTRY = "Your numbers against the expected ones, entry by entry, on a few small examples."
+
+
+class Plotter:
+    def __init__(self, assignment: Assignment) -> None:
+        self.assignment = assignment
+        self._drawn: dict[tuple[str, str], bytes | None] = {}
+        self._questions = cache(self._find_questions)
+
+    def of_failure(self, exercise: str, solve: Solver, small: list[Question]) -> Figure | None:
+        """The exercise's own plot if the mistake shows in it, else one that shows any."""
+        if exercise in self.assignment.plots:
+            calls = _answers(solve, self._questions(exercise))
+            if (
+                calls
+                and not all(call.right for call in calls)
+                and (own := self._own(exercise, calls))
+            ):
+                return own
+        wrong = [call for call in _answers(solve, small[:12]) if not call.right]
+        if not wrong:
+            return None
+        yours, right = (
+            np.concatenate([np.zeros(0)] + [a.real.ravel() for a in arrays_in(tuple(values))])[:24]
+            for values in (map(_shaped, wrong), (right_value(call.expected) for call in wrong))
+        )
+        if len(yours) != len(right) or not len(right):
+            return None
+        png = self._draw(
+            ("", rounded((yours, right))), partial(_by_entry, yours=yours, right=right)
+        )
+        return Figure(_BY_ENTRY, png) if png else None
+
+    def overview(self, exercise: str, solve: Solver) -> Figure | None:
+        calls = _answers(solve, self._questions(exercise))
+        return self._own(exercise, calls) if calls else None
+
+    def rehearse(self, exercise: str) -> None:
+        """Draw with right answers, so that a slip in the plot is an error with its line."""
+        right = [right_value(expected) for _, expected in self._questions(exercise)]
+        with authors_code(self.assignment.course.root):
+            render_png(self._drawing(exercise, right))
+
+    def _own(self, exercise: str, calls: list[Call]) -> Figure | None:
+        yours = []
+        for call in calls:
+            right = right_value(call.expected)
+            yours.append(_shaped(call) if mismatch(_shaped(call), expectation(right)) else right)
+        png = self._draw((exercise, rounded(yours)), self._drawing(exercise, yours))
+        return Figure(self.assignment.plots[exercise].caption, png) if png else None
+
+    def _drawing(self, exercise: str, yours: list[Any]) -> Callable[[Any], object]:
+        plot = self.assignment.plots[exercise]
+        right = [right_value(expected) for _, expected in self._questions(exercise)]
+        results = (yours, right) if plot.several else (yours[0], right[0])
+        return lambda figure: plot.function(figure, *results)
+
+    def _draw(self, key: tuple[str, str], draw: Callable[[Any], object]) -> bytes | None:
+        if key in self._drawn:
+            png = self._drawn.pop(key)
+        else:
+            try:
+                with np.errstate(all="ignore"):
+                    png = render_png(draw)
+            except Exception:  # a wild answer may defeat a plot; it must not cost the report
+                png = None
+        self._drawn[key] = png
+        if len(self._drawn) > _KEPT:
+            del self._drawn[next(iter(self._drawn))]
+        return png
+
+    def _find_questions(self, exercise: str) -> list[Question]:
+        with authors_code(self.assignment.course.root):
+            inputs = self.assignment.plots[exercise].inputs
+            return [
+                (arguments, expect(self.assignment, exercise, arguments)) for arguments in inputs
+            ]
+
+
+def _answers(solve: Solver, questions: list[Question]) -> list[Call]:
+    """The calls, if every one gives numbers in the right shape."""
+    calls = []
+    for arguments, expected in questions:
+        calls.append(Call.make(solve, arguments, expected))
+        if calls[-1].outcome.error or _shaped(calls[-1]) is None:
+            return []
+    return calls
+
+
+def _shaped(call: Call) -> Any:
+    try:
+        return conformed(call.outcome.value, call.expected)
+    except Mismatch:
+        return None
+
+
+def _by_entry(figure: "matplotlib.figure.Figure", yours: Any, right: Any) -> None:
+    figure.set_size_inches(6, 3)
+    ax = figure.subplots()
+    entries = np.arange(1, len(right) + 1)
+    ax.vlines(entries, right, yours, color="#bbbbbb")
+    ax.plot(entries, right, "o", color="#0072b2", fillstyle="none", markersize=9, label="expected")
+    ax.plot(entries, yours, "x", color="#d55e00", markersize=7, markeredgewidth=2, label="yours")
+    ax.set(xlabel="entry", xticks=[])
+    ax.legend()
