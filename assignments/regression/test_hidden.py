@@ -86,9 +86,9 @@ def test_polynomial_features(compare, rng, degree, N):
 
 
 @criterion("trueness_precision")
-@pytest.mark.parametrize(("N", "side"), [(4, 1), (9, -1), (20, 1)])
-def test_trueness_precision(compare, rng, N, side):
+@pytest.mark.parametrize(("N", "offset"), [(4, 2), (9, -1.5), (20, 0.4)])
+def test_trueness_precision(compare, rng, N, offset):
     """Is right for instruments that read too high and too low."""
     true_value = rng.uniform(3, 8)
     scatter = rng.uniform(0.6, 2, N) * (-1) ** np.arange(N)
-    compare(true_value + side * rng.uniform(1.5, 3) + scatter, true_value)
+    compare(true_value + offset * rng.uniform(0.8, 1.4) + scatter - scatter.mean(), true_value)

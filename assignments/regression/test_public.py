@@ -53,15 +53,16 @@ def test_mse(compare, rng, D, N):
 def test_fit_line(compare, rng, residuals):
     """Is right on a few points."""
     x = np.arange(len(residuals)) + whole(rng, 1, 0, 2)
-    w0, w1 = distinct_whole(rng, 2)
+    w0, w1 = draw_until(lambda: distinct_whole(rng, 2), lambda w: abs(w[1]) > 1)
     compare(x, w0 + w1 * x + residuals)
 
 
 @criterion("mse_gradient")
-@pytest.mark.parametrize(("D", "N"), SMALL_SHAPES)
-def test_mse_gradient(compare, rng, D, N):
+@pytest.mark.parametrize(("D", "N", "shift"), [(1, 3, 0), (2, 4, 0), (3, 5, 0.2)])
+def test_mse_gradient(compare, rng, D, N, shift):
     """Is right on a few examples."""
-    compare(*model_and_data(rng, D, N))
+    w, X, y = model_and_data(rng, D, N)
+    compare(w, X, y + shift)
 
 
 @criterion("gradient_descent")

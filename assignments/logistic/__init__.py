@@ -1,0 +1,1 @@
+"""Two classes: the least-squares discriminant and logistic regression."""

@@ -1,0 +1,1 @@
+"""Correct solutions, each written differently from the reference."""
