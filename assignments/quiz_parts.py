@@ -21,7 +21,7 @@ LETTERS = "ABCD"
 
 
 def pick(rng: Generator, items: Sequence[T]) -> T:
-    return items[rng.integers(len(items))]
+    return items[int(rng.integers(len(items)))]
 
 
 def shuffled(rng: Generator, items: Sequence[T]) -> list[T]:
@@ -72,7 +72,9 @@ def panels(figure: Figure, reach: float) -> list[Axes]:
 def two_classes(ax: Axes, X: Array, labels: Array) -> None:
     for s, marker in enumerate("o^"):
         style: Any = {"color": palette.CLASSES[s], "edgecolor": palette.DATA, "linewidth": 0.6}
-        ax.scatter(*X[:, labels == s], marker=marker, s=42, label=f"class {s}", **style)
+        ax.scatter(
+            X[0, labels == s], X[1, labels == s], marker=marker, s=42, label=f"class {s}", **style
+        )
 
 
 def tag(ax: Axes, letter: str, point: Any, offset: tuple[float, float] = (0, 0)) -> None:

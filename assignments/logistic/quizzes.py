@@ -156,7 +156,7 @@ def outlier_effect(rng: Generator) -> Choice:
         middle = (far.mean() + origin, joins)
         ax.annotate("new points", middle, (0, 12), textcoords="offset points", ha="center")
         line = ax.axvline(before.mean() + origin, color=palette.DATA, linestyle="--")
-        ax.legend([line], ["both boundaries, before"], loc="center " + ["left", "right"][joins])
+        ax.legend([line], ["both boundaries, before"], loc="right" if joins else "center left")
         ax.set(xlabel="x", ylim=(-0.4, 1.5), yticks=[0, 1], yticklabels=["class 0", "class 1"])
 
     return Choice(
@@ -223,7 +223,7 @@ def example_importance(rng: Generator) -> Choice:
         ax = figure.subplots()
         bare(ax, 5)
         two_classes(ax, X, y)
-        ax.scatter(*X[:, :3], s=200, facecolor="none", edgecolor="black")
+        ax.scatter(X[0, :3], X[1, :3], s=200, facecolor="none", edgecolor="black")
         for letter, point in zip("ABC", X.T, strict=False):
             tag(ax, letter, point, tuple(24 * turn[:, 1]))
         figure.legend(loc="outside lower center", ncols=2)

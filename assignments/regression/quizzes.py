@@ -278,7 +278,7 @@ def target_boards(rng: Generator) -> Choice:
             for radius in (0.22, 0.52, 0.82, 1.12):
                 ax.plot(radius * np.cos(turn), radius * np.sin(turn), color=palette.UNDECIDED)
             ax.plot(0, 0, "+", color=palette.DATA, markersize=11)
-            ax.scatter(*shots, s=20, color=palette.YOURS, zorder=3)
+            ax.scatter(shots[0], shots[1], s=20, color=palette.YOURS, zorder=3)
 
     return Choice(
         "Each shot is a measurement, and the centre of the board is the true value. On which "

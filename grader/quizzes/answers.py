@@ -26,12 +26,12 @@ _PLAIN = str.maketrans(
     | dict.fromkeys("“”„«»", '"')
     | dict.fromkeys("‘’‚´`", "'")
     | dict.fromkeys("⁄∕÷", "/")
-    | dict.fromkeys("\ufeff\u200b\u200e\u200f\u2060\xad\x1a\0", "")
+    | dict.fromkeys("\ufeff\u200b\u200e\u200f\u2060\xad", "")
 )
 _BULLET = re.compile(r"^(?:[-*•]|\d+[.)])\s*(?=[\"']?[^\W\d])")
 _ENTRY = re.compile(r"[\"']?([^\W\d][\w -]{0,80})[\"']? ?[:=]+(.*)")
 _NEXT_ENTRY = re.compile(r"[{,;] ?(?=[\"']?[^\W\d]\w{0,80}[\"']? ?:)")
-_NUMBERS = re.compile(r"[-+\d .,;/eE()\[\]'\"]+")
+_ITEM = re.compile(r"[-+\d .,;/eE()\[\]'\"]+|\W*[A-Za-z]\W*")
 _NUMBER = re.compile(r"[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[-+]?\d+)?")
 _LETTER = re.compile(r"(?:(?:option|answer):? )?[(\[]?([a-z])(?:$|[).:\]!?]| [-(])(.*)")
 _NOTHING = re.compile(r"[-?._~ ]*|null|none|todo|n/a|\[ ?\]")
@@ -105,8 +105,7 @@ def read(text: str, blanks: Sequence[Blank]) -> Answers:
     versions = [_unwrap(value) for value in typed["format"]]
     if any(version.isdecimal() and float(version) > FORMAT for version in versions):
         return _refused(f"has a newer format than this grader reads ({FORMAT})", blanks)
-    variants = {_variant(value) for value in typed["variant"]} - {""}
-    variants = variants or set(VARIANT_ID.findall(text.lower()))
+    variants = _variants(typed["variant"], text)
     if len(variants) > 1 and attempted:
         return _refused("names more than one variant", blanks)
     answers = {blank.name: _answer(typed[fold(blank.name)], blank) for blank in blanks}
@@ -152,7 +151,9 @@ def _plain(text: str) -> str:
     # Normalising alone would turn 1½ into 11/2 and 10² into 102.
     text = re.sub(r"(?<=\d)(?=[¼-¾⅐-⅞])", " ", text.translate(_PLAIN))
     text = re.sub(r"(?<=\d)(?=[¹²³⁰-₉])", "^", text)
-    return unicodedata.normalize("NFKC", text).translate(_PLAIN)
+    # One character at a time, since a long run of accents takes quadratic time.
+    text = re.sub(r"[^\0-\x7f]", lambda match: unicodedata.normalize("NFKC", match[0]), text)
+    return re.sub(r"[\0-\x08\x0e-\x1f\x7f-\x9f]", "", text.translate(_PLAIN))
 
 
 def _entries(text: str, known: set[str]) -> list[tuple[int, str, str]]:
@@ -167,7 +168,7 @@ def _entries(text: str, known: set[str]) -> list[tuple[int, str, str]]:
             below = entries[-1][2] if unfinished and fold(name) in known else None
         elif not piece:
             below = None
-        elif below is not None and (not below or _NUMBERS.fullmatch(piece)):
+        elif below is not None and (not below or _ITEM.fullmatch(piece)):
             below.append(piece.removeprefix("- "))
         else:
             entries.append((number, "", [piece]))
@@ -180,7 +181,7 @@ def _pieces(text: str) -> Iterator[tuple[int, str]]:
     Empty lines are left out, and a line of nothing but a comment gives an empty piece.
     """
     for number, line in enumerate(text.splitlines(), 1):
-        content = " ".join(re.split(r"#|//", line, maxsplit=1)[0].split())
+        content = " ".join(re.split(r"#|//(?! ?[-\d])", line, maxsplit=1)[0].split())
         if line.strip() and content not in ("---", "...", "{", "}"):
             for piece in _NEXT_ENTRY.split(content):
                 yield number, piece.rstrip(" ,;}")
@@ -189,7 +190,7 @@ def _pieces(text: str) -> Iterator[tuple[int, str]]:
 def _split(piece: str, known: set[str]) -> tuple[str, str]:
     piece = _BULLET.sub("", piece)
     first, rest = re.findall(r"([\w-]*)[ ,;]*(.*)", piece)[0]
-    if fold(first) in known:
+    if fold(first) in known and not re.match(r"- \d", rest):  # a separator, or a minus?
         return first, re.sub(r"^(?:[:=]+>?|->)", "", rest).strip()
     entry = _ENTRY.match(piece)
     return (entry[1].strip(), entry[2].strip()) if entry else ("", "")
@@ -199,13 +200,17 @@ def _unwrap(value: str) -> str:
     for mark in ("**", "$"):
         if value.startswith(mark) and value.endswith(mark):
             value = value.removeprefix(mark).removesuffix(mark)
-    return re.sub("[\"']", "", value).strip()
+    return re.sub(r"(?<!\d)['\"]|['\"](?!\d)", "", value).strip()
 
 
-def _variant(value: str) -> str:
-    value = _unwrap(value).lower()
-    found = VARIANT_ID.findall(value)
-    return found[0] if len(found) == 1 else "" if _NOTHING.fullmatch(value) else value[:40]
+def _variants(typed: list[str], text: str) -> set[str]:
+    """The ids on `variant:` lines; else what stands there; else ids elsewhere in the file."""
+    values = [_unwrap(value).lower() for value in typed]
+    return (
+        set(VARIANT_ID.findall(" ".join(values)))
+        or {value[:40] for value in values if not _NOTHING.fullmatch(value)}
+        or set(VARIANT_ID.findall(text.lower()))
+    )
 
 
 def _answer(typed: list[str], blank: Blank) -> Answer:
@@ -223,25 +228,28 @@ def _answer(typed: list[str], blank: Blank) -> Answer:
 
 
 def _value(text: str, blank: Blank) -> str | tuple[float, ...] | None:
-    labels = [label.lower() for label in blank.labels]
-    words = {
-        _words(option): label for option, label in zip(blank.texts, blank.labels, strict=False)
-    }
+    if blank.labels:
+        return _label(text.removeprefix("- "), blank)
+    return None if _NOTHING.fullmatch(text) else _numbers(text, blank.size)
+
+
+def _label(text: str, blank: Blank) -> str | None:
+    letters = {label.lower(): label for label in blank.labels}
+    quoted = dict(zip(map(_words, blank.texts), blank.labels, strict=False))
     # A bare number might count the options instead of quoting one.
-    if _words(text) in words and text and text not in labels and not text.isdecimal():
-        return words[_words(text)]
+    if text and text not in letters and not text.isdecimal() and _words(text) in quoted:
+        return quoted[_words(text)]
     if _NOTHING.fullmatch(text):
         return None
-    if not labels:
-        return _numbers(text, blank.size)
     match = _LETTER.match(text)
-    if match and match[1] in labels and words.get(_words(match[2])) == match[1].upper():
-        return match[1].upper()
-    if len(set(re.findall(r"\b[a-z]\b", text)).intersection(labels)) > 1:
+    label, rest = (letters.get(match[1]), _words(match[2])) if match else (None, "")
+    if label and quoted.get(rest) == label:
+        return label
+    if rest in quoted or len(letters.keys() & re.findall(r"\b[a-z]\b", text)) > 1:
         raise ValueError("It names more than one option.")
-    if not match or match[1] not in labels:
+    if not label:
         raise ValueError("It is not the letter of an option.")
-    return match[1].upper()
+    return label
 
 
 def _words(text: str) -> str:

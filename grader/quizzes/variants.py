@@ -4,10 +4,9 @@ import inspect
 import math
 from collections.abc import Callable, Iterator
 from string import ascii_uppercase
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
-import numpy as np
 from msgspec import Struct
 
 from grader.course.assignment import Assignment, location
@@ -18,6 +17,10 @@ from grader.errors import CourseError, authors_code
 from grader.quizzes.answers import HEADER, Blank, fold
 from grader.quizzes.questions import Choice, Numeric
 from grader.results import Figure, QuizOption, QuizResult
+
+# numpy is imported where used: marking by a stored key does not need it.
+if TYPE_CHECKING:
+    from numpy.random import Generator
 
 FORMAT = 1
 EVERYONE = "everyone"
@@ -91,8 +94,10 @@ def make_question(
     assignment: Assignment, quiz: Item, secret: Secret, owner: str, draw: bool
 ) -> Question:
     """Run one generator. A question that cannot be marked fairly is a `CourseError`."""
+    from numpy.random import default_rng
+
     generate = _generator(assignment, quiz)
-    rng = np.random.default_rng(int(secret.derive("quiz", assignment.name, owner, quiz.name), 16))
+    rng = default_rng(int(secret.derive("quiz", assignment.name, owner, quiz.name), 16))
     where = f"{location(generate)}: the quiz `{quiz.name}`"
     with authors_code(assignment.course.root):
         try:
@@ -171,7 +176,7 @@ def _generator(assignment: Assignment, quiz: Item) -> Callable[..., Any]:
     return generate
 
 
-def _options(choice: Choice, rng: np.random.Generator) -> tuple[Outcome, ...]:
+def _options(choice: Choice, rng: "Generator") -> tuple[Outcome, ...]:
     options = list(choice.options)
     if not 2 <= len(options) <= len(ascii_uppercase):
         raise ValueError(f"a choice has 2 to 26 options, not {len(options)}")
@@ -184,6 +189,8 @@ def _options(choice: Choice, rng: np.random.Generator) -> tuple[Outcome, ...]:
 
 
 def _values(numeric: Numeric) -> tuple[Outcome, ...]:
+    import numpy as np
+
     def rounded(value: Any) -> tuple[float, ...]:
         """Without the last bits, which differ between machines and would change the id."""
         return tuple(float(f"{x:.12g}") + 0.0 for x in np.asarray(value, dtype=float).ravel())
