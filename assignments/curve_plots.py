@@ -73,13 +73,16 @@ class Landscape:
         note = " (shortened)" if (lengths > reach).any() else ""
         note = note if np.isfinite(lengths).all() else " (not finite)"
         steps = np.nan_to_num(steps / np.maximum(1, lengths / reach))
-        arrow: Any = {"angles": "xy", "scale_units": "xy", "scale": 1, "zorder": 3}
-        arrow |= {"units": "inches", "headwidth": 3.5, "headlength": 4, "headaxislength": 3.6}
+        arrows: Any = {"angles": "xy", "scale_units": "xy", "scale": 1, "units": "inches"}
+        wide: Any = {"width": 0.05, "headlength": 3.5, "headaxislength": 3.2, "zorder": 3}
+        thin: Any = {
+            "width": 0.022,
+            "headwidth": 7,
+            "headlength": 7,
+            "headaxislength": 6,
+            "zorder": 3,
+        }
         expected = -alpha * np.array(right)
-        ax.quiver(
-            *starts.T, *expected.T, color=palette.RIGHT, width=0.045, label="expected", **arrow
-        )
-        ax.quiver(
-            *starts.T, *steps.T, color=palette.YOURS, width=0.025, label=f"yours{note}", **arrow
-        )
+        ax.quiver(*starts.T, *expected.T, color=palette.RIGHT, label="expected", **arrows, **wide)
+        ax.quiver(*starts.T, *steps.T, color=palette.YOURS, label=f"yours{note}", **arrows, **thin)
         ax.plot(*starts.T, **POINTS)

@@ -45,9 +45,12 @@ def well_conditioned(X: Floats) -> bool:
     return bool(singular[0] < 10 * singular[-1])
 
 
-def linear_data(rng: Generator, D: int, N: int) -> tuple[Floats, Floats]:
-    """Well-conditioned `X`, and `y` scattered around a linear function of it."""
-    X = draw_until(lambda: features(rng, D, N), well_conditioned)
+def linear_data(rng: Generator, D: int, N: int, *, solvable: bool = True) -> tuple[Floats, Floats]:
+    """`X`, and `y` scattered around a linear function of it.
+
+    Making sure that `X` is well conditioned takes most of the time; `solvable=False` skips that.
+    """
+    X = draw_until(lambda: features(rng, D, N), lambda X: not solvable or well_conditioned(X))
     w = off_zero(rng, D + 1, 1, 3)
     return X, w[0] + w[1:] @ X + off_zero(rng, N, 0.2, 1)
 

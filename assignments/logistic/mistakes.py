@@ -51,7 +51,7 @@ CURVES: Table = {
     "mirrored-sigmoid": [lambda z: sigmoid(-z)],
     "no-added-one": [lambda z: 1 / np.exp(-z), lambda z: 1 / np.exp(1 - z)],
     "minus-in-denominator": [lambda z: 1 / (1 - np.exp(-z)), lambda z: 1 / (1 - np.exp(z))],
-    "tanh-for-sigmoid": [np.tanh, lambda z: np.tanh(z / 2)],
+    "tanh-for-sigmoid": [lambda z: np.tanh(z), lambda z: np.tanh(z / 2)],
     "sigmoid-derivative": [lambda z: sigmoid(z) * sigmoid(-z)],
     "one-branch": [lambda z: sigmoid(abs(z)), lambda z: sigmoid(-abs(z))],
 }

@@ -19,9 +19,9 @@ from reference import cross_entropy_gradient, predict, sigmoid_mse_gradient
 DECISION_SHAPES = [(1, 14), (3, 24), (5, 18), (4, 2)]
 
 
-def labelled(rng, D, N):
-    """Well-conditioned examples, about a third of which are of class 1."""
-    X, scores = linear_data(rng, D, N)
+def labelled(rng, D, N, solvable=False):
+    """Examples, about a third of which are of class 1."""
+    X, scores = linear_data(rng, D, N, solvable=solvable)
     return X, (scores >= np.sort(scores)[-(N // 3)]).astype(int)
 
 
@@ -68,7 +68,7 @@ def test_decide(compare, rng, shape):
 @pytest.mark.parametrize(("D", "N"), SHAPES)
 def test_fit_lsq_discriminant(compare, rng, D, N):
     """Finds the least-squares weights for classes of unequal size."""
-    X, y = labelled(rng, D, N)
+    X, y = labelled(rng, D, N, solvable=True)
     compare(X, 2 * y - 1)
 
 

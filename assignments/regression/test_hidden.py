@@ -37,7 +37,7 @@ def test_predict(compare, rng, D, N):
 @pytest.mark.parametrize(("D", "N"), SHAPES)
 def test_mse(compare, rng, D, N):
     """Is right on data of several shapes."""
-    compare(off_zero(rng, D + 1), *linear_data(rng, D, N))
+    compare(off_zero(rng, D + 1), *linear_data(rng, D, N, solvable=False))
 
 
 @criterion("fit_line")
@@ -56,7 +56,7 @@ def test_fit_line(compare, rng, N, slope):
 @pytest.mark.parametrize(("D", "N"), SHAPES)
 def test_mse_gradient(compare, rng, D, N):
     """Is right on data of several shapes."""
-    compare(off_zero(rng, D + 1), *linear_data(rng, D, N))
+    compare(off_zero(rng, D + 1), *linear_data(rng, D, N, solvable=False))
 
 
 # The long run has a small rate so that wrong descents stay finite, and can be told apart.
@@ -67,7 +67,7 @@ def test_mse_gradient(compare, rng, D, N):
 )
 def test_gradient_descent(compare, rng, D, N, alpha, steps):
     """Is at the right weights after one, two and many steps."""
-    X, y = linear_data(rng, D, N)
+    X, y = linear_data(rng, D, N, solvable=False)
     compare(X, y, off_zero(rng, D + 1), alpha * rng.uniform(0.9, 1.3), steps)
 
 
