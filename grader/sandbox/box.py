@@ -3,6 +3,7 @@
 import re
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, Self
 
@@ -74,3 +75,10 @@ class Sandbox:
         if packages not in self._zygotes or self._zygotes[packages].process.returncode is not None:
             self._zygotes[packages] = Zygote(list(packages))
         return self._zygotes[packages]
+
+
+def can_confine() -> bool:
+    """Whether Landlock and seccomp are at hand. Without them, code that is trusted runs plain."""
+    with suppress(CannotConfine), Sandbox((), 1, 64) as sandbox:
+        return sandbox.isolation == "landlock+seccomp"
+    return False

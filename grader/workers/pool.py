@@ -1,6 +1,5 @@
 """Marking a stream of submissions on warm workers, so that a lost worker loses none of them."""
 
-import os
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
@@ -33,7 +32,7 @@ def mark_all(
     assignment: Assignment, submissions: Iterable[Submission], secret: Secret, options: Options
 ) -> Iterator[tuple[Submission, Result]]:
     """Each submission with the result of its exercises, in the order in which they finish."""
-    workers = options.jobs or _cores()
+    workers = options.jobs or executors.cores()
     stream = iter(submissions)
     first = list(islice(stream, workers * _PER_WORKER))
     if not first:
@@ -125,8 +124,3 @@ def _fault(assignment: Assignment, submission: Submission, reason: str) -> Resul
         notices=submission.notices,
         sources=submission.sources,
     )
-
-
-def _cores() -> int:
-    affinity = getattr(os, "sched_getaffinity", None)
-    return len(affinity(0)) if affinity else os.cpu_count() or 1

@@ -1,0 +1,22 @@
+"""The stub must offer the very functions that the reference is called as."""
+
+from collections.abc import Iterator
+
+from grader.course import samples
+from grader.course.assignment import Assignment, location
+
+
+def problems(assignment: Assignment) -> Iterator[str]:
+    path = assignment.folder / "stub.py"
+    stubs = samples.definitions(samples.stub(assignment))
+    for name, expected in assignment.parameters.items():
+        if name not in stubs:
+            yield f"{path}:1: no function `{name}`, which assignment.yaml lists"
+            continue
+        taken = stubs[name].args
+        every = [*taken.posonlyargs, *taken.args, taken.vararg, *taken.kwonlyargs, taken.kwarg]
+        if (found := [argument.arg for argument in every if argument]) != expected:
+            yield (
+                f"{path}:{stubs[name].lineno}: `{name}` takes ({', '.join(found)}), but the "
+                f"reference at {location(assignment.reference[name])} takes ({', '.join(expected)})"
+            )

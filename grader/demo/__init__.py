@@ -1,0 +1,1 @@
+"""`grader demo`: a generated class, graded by the same path as a real one."""
