@@ -81,7 +81,7 @@ def _wall_clock(rest: str, text: str) -> datetime:
     rest = re.sub(r"(?<![\d.:])(\d\d?)\. ?(\d\d?)\. ?(\d{4})\b", r"\3-\2-\1", rest)  # day first
     rest = re.sub(r"(?<= )(\d\d?)[.h](\d\d)(?= ?(?:[ap]\.?m\.?)?$)", r"\1:\2", rest, flags=re.I)
     rest, end_of_day = re.subn(r"(?<![\d:])24:00(?::00)?$", "00:00", rest)
-    orders = [False] if re.match(r"\d{4}", rest) else [False, True]
+    orders = [False] if re.match(r"\D*\d{4}", rest) else [False, True]
     # Two defaults that differ in every field show which fields the text leaves out.
     defaults = datetime(2000, 1, 1), datetime(2004, 3, 2, 1)
     try:

@@ -1,0 +1,146 @@
+"""A small course that grades in a second, and an instructor who works in it."""
+
+import csv
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from click.testing import CliRunner
+
+from grader.cli import main
+from grader.course.assignment import Course
+from grader.course.secret import Secret
+from grader.gradebook.book import open_book
+from grader.gradebook.marks import read_entries
+from grader.gradebook.recorder import Recorder, basis_of
+from grader.intake.submission import Origin, Submission
+from grader.results import ExerciseResult, Result
+
+ROOT = Path(__file__).resolve().parents[2]
+RIGHT = "def double(x):\n    return x + x\n\n\ndef square(x):\n    return x * x\n"
+NO_SQUARE = RIGHT.replace("x * x", "x * 3")  # 4 points
+NO_DOUBLE = RIGHT.replace("x + x", "x + 1")  # 5 points
+
+_CASES = """
+from grader import criterion
+
+@criterion("double")
+def test_double(compare, rng):
+    compare(rng.uniform(4, 9, 5))
+
+@criterion("square")
+def test_square(compare, rng):
+    compare(rng.uniform(4, 9, 5))
+"""
+_COURSE = {
+    "reference/__init__.py": RIGHT,
+    "assignments/__init__.py": "",
+    "assignments/conftest.py": "from grader.fixtures import compare, rng, student\n",
+    "assignments/sums/__init__.py": "",
+    "assignments/sums/stub.py": "def double(x): ...\ndef square(x): ...\n",
+    "assignments/sums/assignment.yaml": """
+title: Small sums
+exercises: [{name: double, points: 4}, {name: square, points: 5}]
+quizzes: [{name: product, points: 1}]
+""",
+    "assignments/sums/quizzes.py": """
+from grader import Numeric
+
+def product(rng):
+    return Numeric("What is six times seven?", 42, tolerance=0.1, why="Six sevens make it.")
+""",
+    "assignments/sums/test_hidden.py": _CASES,
+    "assignments/sums/test_public.py": _CASES,
+}
+
+
+def write(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text, encoding="utf-8")
+    return folder
+
+
+def read_csv(path, delimiter=","):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file, delimiter=delimiter))
+
+
+class Desk:
+    """`folder` holds the course, the class and the output."""
+
+    def __init__(self, folder, course=_COURSE):
+        self.folder, self.out = folder, folder / "out"
+        self.course = write(folder / "course", course)
+        self.state = self.course / ".grader"
+
+    def start(self, *arguments, **options):
+        command = [sys.executable, "-m", "grader", *map(str, arguments), "--course", self.course]
+        env = os.environ | {"GRADER_SECRET": "real", "COLUMNS": "200"} | options.pop("env", {})
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8"}
+        return subprocess.Popen(command, cwd=self.folder, env=env, **pipes, **options)
+
+    def run(self, *arguments, code=0, **options):
+        """A command in a process of its own, as `grade` needs."""
+        process = self.start(*arguments, **options)
+        output, _ = process.communicate(timeout=300)
+        assert process.returncode == code and "Traceback" not in output, output
+        return output
+
+    def grade(self, *arguments, **options):
+        return self.run("grade", "sums", "class", "--out", self.out, *arguments, **options)
+
+    def do(self, *arguments, code=0):
+        """A command in this process, which is quicker."""
+        arguments = [*map(str, arguments), "--course", str(self.course)]
+        done = CliRunner().invoke(main, arguments, catch_exceptions=False)
+        assert done.exit_code == code, done.output
+        return done.output
+
+    def hand_in(self, **code):
+        write(self.folder / "class", {f"{student}/sums.py": text for student, text in code.items()})
+
+    def edit(self, file, old, new):
+        path = self.course / file
+        assert old in path.read_text()
+        path.write_text(path.read_text().replace(old, new))
+
+    def table(self):
+        return {row["student"]: row["score"] for row in read_csv(self.out / "grades.csv")}
+
+    def result(self, student):
+        return json.loads((self.out / "students" / student / "result.json").read_bytes())
+
+    def marks(self, assignment="sums"):
+        with open_book(self.state) as book:
+            return {e.standing.student: e.mark for e in read_entries(book, assignment)}
+
+    def scores(self, assignment="sums"):
+        return {student: mark.score for student, mark in self.marks(assignment).items()}
+
+    def enter(self, student, score, name="", code=RIGHT, status="graded", said="", **origin):
+        """Record a result out of 10 as a run would, without running any code."""
+        sources = {"sums.py": code}
+        submission = Submission(
+            student=student, name=name, sources=sources, origin=Origin(**origin)
+        )
+        exercise = ExerciseResult(
+            name="double", status="failed", score=score or 0, max_score=10, observed=said
+        )
+        result = Result(
+            assignment="sums",
+            student=student,
+            status=status,
+            score=score,
+            max_score=10,
+            exercises=[exercise],
+            sources=sources,
+        )
+        assignment = Course(self.course).assignment("sums")
+        basis = basis_of(submission, assignment, Secret("real"), str(score), False, False)
+        with open_book(self.state, create=True) as book:
+            recorder = Recorder(book, "sums", basis.secret, trial=False)
+            attempt = recorder.recall(submission, basis) or recorder.add(submission, basis, result)
+            recorder.settle(submission, attempt)

@@ -1,0 +1,96 @@
+"""Runs that are killed, run out of disk or meet each other end as an undisturbed one does."""
+
+import random
+import resource
+import shutil
+import subprocess
+import time
+
+import pytest
+
+from grader.gradebook.book import open_book
+from tests.gradebook.support import NO_DOUBLE, NO_SQUARE, RIGHT, Desk
+
+CLASS = {f"s{i:02}": (RIGHT, NO_SQUARE, NO_DOUBLE)[i % 3] for i in range(12)}
+SCORES = {student: (9, 4, 5)[i % 3] for i, student in enumerate(CLASS)}
+GRADE = ("grade", "sums", "class", "--out", "out", "--jobs", 1)
+
+
+def prepared(folder):
+    desk = Desk(folder)
+    desk.hand_in(**CLASS)
+    return desk
+
+
+def output(desk):
+    return {p.relative_to(desk.out): p.read_bytes() for p in desk.out.rglob("*") if p.is_file()}
+
+
+@pytest.fixture(scope="module")
+def undisturbed(tmp_path_factory):
+    desk = prepared(tmp_path_factory.mktemp("undisturbed"))
+    desk.run(*GRADE)
+    assert desk.scores() == SCORES
+    return output(desk)
+
+
+def assert_finished(desk, undisturbed):
+    assert output(desk) == undisturbed and desk.scores() == SCORES
+    with open_book(desk.state) as book:
+        assert book.db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+        assert [len(book.attempts("sums", student)) for student in CLASS] == [1] * len(CLASS)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_killed_run_is_finished_by_the_next(tmp_path, undisturbed, seed):
+    """The moment follows the run's progress, so that it falls inside the run on any machine."""
+    desk, rng = prepared(tmp_path), random.Random(seed)
+    milestones = [desk.state, desk.state / "gradebook.sqlite", desk.out]
+    milestone = rng.choice(milestones + [desk.out / "students" / student for student in CLASS])
+    with desk.start(*GRADE) as process:
+        while not milestone.exists() and process.poll() is None:
+            time.sleep(0.001)
+        time.sleep(rng.uniform(0, 0.01))
+        process.kill()
+    whole = {name: data for name, data in output(desk).items() if name.suffix != ".partial"}
+    assert milestone.exists() and whole.items() <= undisturbed.items()
+    desk.run(*GRADE)
+    assert_finished(desk, undisturbed)
+
+
+def test_a_gradebook_that_cannot_grow_is_finished_by_the_next_run(tmp_path, undisturbed):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (250_000, 250_000))
+
+    desk = prepared(tmp_path)
+    assert "the disk may be full" in desk.run(*GRADE, code=3, preexec_fn=limit)
+    assert 0 < len(desk.scores()) < len(CLASS)
+    desk.run(*GRADE)
+    assert_finished(desk, undisturbed)
+
+
+@pytest.mark.parametrize(("full", "size"), [("out", "100k"), ("course/.grader", "300k")])
+def test_a_full_disk_is_finished_by_the_next_run(tmp_path, undisturbed, full, size):
+    desk, disk = prepared(tmp_path), tmp_path / full
+    disk.mkdir()
+    mount = ["mount", "-t", "tmpfs", "-o", f"size={size}", "tmpfs", disk]
+    if not shutil.which("mount") or subprocess.run(mount, capture_output=True).returncode:
+        pytest.skip("a small disk cannot be mounted here")
+    try:
+        said = desk.run(*GRADE, code=3)
+        assert str(full) in said and ("No space left" in said or "disk may be full" in said)
+        assert output(desk) and output(desk).items() <= undisturbed.items()
+        subprocess.run(["mount", "-o", "remount,size=20m", disk], check=True)
+        desk.run(*GRADE)
+        assert_finished(desk, undisturbed)
+    finally:
+        subprocess.run(["umount", "--lazy", disk], check=True)
+
+
+def test_two_runs_at_once_grade_everybody_once(tmp_path, undisturbed):
+    desk = prepared(tmp_path)
+    with desk.start(*GRADE) as first:
+        desk.run(*GRADE)
+        said, _ = first.communicate()
+    assert first.returncode == 0, said
+    assert_finished(desk, undisturbed)
