@@ -38,6 +38,8 @@ class _Listener:
     def pytest_runtest_makereport(self, call: pytest.CallInfo[None]) -> Generator[None, Any, Any]:
         if call.excinfo:
             self.raised = self.raised or call.excinfo.value
+            if call.when == "call":
+                call.excinfo = None  # spares pytest a slow report that nobody reads
         return (yield)
 
 
@@ -50,21 +52,8 @@ class Case:
         self.name = fixtures.case_name(item)
         self.values = dict(getattr(getattr(item, "callspec", None), "params", {}))
         self.wants = _OURS & set(item.fixturenames)
-        marks = list(item.iter_markers())
         # pytest's set-up and reports cost more than the usual case, which needs none of them.
-        self.direct = (
-            set(item.fixturenames)
-            == {*inspect.signature(item.obj).parameters}
-            == {*self.values, *self.wants}
-            and all(m.name == "parametrize" and not m.kwargs.get("indirect") for m in marks)
-            and all(
-                item._fixtureinfo.name2fixturedefs[name][-1].func.__module__.startswith(
-                    ("grader.", "_pytest.")
-                )
-                for name in item.fixturenames
-            )
-            and not item.cls
-        )
+        self.direct = _is_plain(item, {*self.values, *self.wants})
 
     def run(self, bench: Bench) -> None:
         """Raises whatever the case does."""
@@ -79,6 +68,20 @@ class Case:
             ACTIVE.reset(token)
         if self.listener.raised:
             raise self.listener.raised
+
+
+def _is_plain(item: pytest.Function, given: set[str]) -> bool:
+    """Whether the test needs nothing of pytest's but `given`: its parameters and our fixtures."""
+    definitions = item._fixtureinfo.name2fixturedefs
+    return (
+        not item.cls
+        and set(inspect.signature(item.obj).parameters) == given == set(definitions)
+        and all(mark.name == "parametrize" for mark in item.iter_markers())
+        and all(
+            found[-1].func.__module__ in ("grader.fixtures", "_pytest.python")
+            for found in definitions.values()
+        )
+    )
 
 
 def collect(files: list[Path], root: Path) -> list[Case]:

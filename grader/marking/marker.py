@@ -12,13 +12,13 @@ from grader.course.authoring import Mistake
 from grader.feedback import examples
 from grader.feedback.calls import Call, Solver
 from grader.feedback.relations import transposed_input
-from grader.feedback.review import Review
+from grader.feedback.review import Review, award, to_blame
 from grader.intake.submission import Submission
 from grader.marking.carrying import packed_helpers
 from grader.marking.cases import Cases, Trial
 from grader.marking.naming import fitting, solver_of
 from grader.marking.plotting import Plotter
-from grader.results import CriterionResult, Diagnosis, ExerciseResult, Figure, Result
+from grader.results import Diagnosis, ExerciseResult, Figure, Result
 from grader.sandbox.box import Sandbox
 from grader.sandbox.wire import Inspected
 
@@ -104,12 +104,7 @@ class _Marking:
         return trial
 
     def _award(self, result: ExerciseResult, earned: list[bool]) -> None:
-        criteria = zip(self.cases.criteria["hidden"][result.name], earned, strict=True)
-        result.criteria = [
-            CriterionResult(c.title, c.points * won, c.points) for c, won in criteria
-        ]
-        total = sum(criterion.score for criterion in result.criteria)
-        result.score = result.max_score if all(earned) else round(total, 6)
+        award(result, self.cases.criteria["hidden"][result.name], earned)
 
     def look_into(self, result: ExerciseResult, own: Trial) -> None:
         """Find out whose mistake a failure is, and which."""
@@ -137,7 +132,7 @@ class _Marking:
         """Nothing from `carried` may reach `result` but verdicts and the course's own words."""
         name = result.name
         self._award(result, [a or b for a, b in zip(own.earned, carried.earned, strict=True)])
-        result.fix_first = self._to_blame(code.uses)
+        result.fix_first = to_blame(self.results, code.uses) or code.uses
         helpers = " and ".join(f"`{helper}`" for helper in result.fix_first)
         if result.score == result.max_score:
             result.status = "carried"
@@ -168,22 +163,10 @@ class _Marking:
             else self.review.general(name, carried.calls, solve, quoting=False)
         )
 
-    def _to_blame(self, uses: list[str]) -> list[str]:
-        """The helpers that failed by a mistake of their own; if none did, all that are used."""
-        blamed: list[str] = []
-        for helper in filter(None, map(self.results.get, uses)):
-            if helper.status != "passed":
-                blamed += helper.fix_first + [helper.name] * (helper.status != "carried")
-        return list(dict.fromkeys(blamed)) or uses
-
     def _explain_own(self, result: ExerciseResult, own: Trial, code: Inspected) -> None:
         name, review = result.name, self.review
         solve = review.solver(name)
-        result.diagnosis = review.from_code(name, own.calls, code)
-        if not result.diagnosis and not self._name(result, own.calls, solve):
-            result.diagnosis = review.general(name, own.calls, solve)
-        if not result.diagnosis and code.unused:
-            result.notes.append(f"The function never uses its argument `{code.unused[0]}`.")
+        review.diagnose(result, own.calls, code, lambda: self._name(result, own.calls, solve))
         if any(call.hopeless for call in own.calls):
             return
         self._illustrate(result, solve, own.calls)
