@@ -61,23 +61,25 @@ def with_math_exp(z: float) -> float:
     return 1 / (1 + math.exp(-z))
 
 
-def looping(entry: Wrong, *, scalars: bool = False) -> Wrong:
-    """A loop over the first axis of z, with or without a special case for a plain number."""
-    return lambda right, z: entry(z) if scalars and np.ndim(z) == 0 else [entry(v) for v in z]
+def each(entry: Wrong, z: Any) -> Any:
+    """A loop over the first axis of z, with a special case for a plain number."""
+    return [entry(v) for v in z] if np.ndim(z) else entry(z)
 
 
 SIGMOID: Table = {
     **{id: [lambda right, z, f=f: f(z) for f in curves] for id, curves in CURVES.items()},
     "overflows-to-nan": [lambda right, z: np.exp(z) / (1 + np.exp(z))],
     "math-overflow": [lambda right, z: np.vectorize(with_math_exp)(z)],
-    "needs-array": [looping(sigmoid), looping(np.vectorize(with_math_exp))],
+    "needs-array": [
+        lambda right, z: [right(v) for v in z],
+        lambda right, z: [np.vectorize(with_math_exp)(v) for v in z],
+    ],
     "flat-only": [
         lambda right, z: right(z).ravel(),
-        *(
-            looping(entry, scalars=scalars)
-            for entry in (with_math_exp, lambda v: sigmoid(float(v)))
-            for scalars in (False, True)
-        ),
+        lambda right, z: [right(float(v)) for v in z],
+        lambda right, z: [with_math_exp(v) for v in z],
+        lambda right, z: each(lambda v: right(float(v)), z),
+        lambda right, z: each(with_math_exp, z),
     ],
     "array-in-if": [lambda right, z: right(z) if z >= 0 else 1 - right(-z)],
 }
