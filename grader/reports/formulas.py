@@ -27,10 +27,12 @@ _PARTS = {"mfrac": 2, "mroot": 2, "msub": 2, "msup": 2, "mover": 2, "munder": 2}
 _PARTS |= {"msubsup": 3, "munderover": 3}
 _RELATIONS = frozenset("=≈≤≥<>←⇒⟹⇔⟺∝")
 _OPENING, _CLOSING = frozenset("([{⟨"), frozenset(")]}⟩")
+_BEFORE_NUMBER = _RELATIONS | _OPENING | frozenset(",;⋅·×")
+_SIGNS = frozenset("+−±")
 _WIDE = ("1em", "2em")  # \quad and \qquad
 _SHORT = 30  # characters of LaTeX that fit any line
 _ACCENTS = {"^": "\u0302", "~": "\u0303", "¯": "\u0304"}  # as combining marks
-_PATTERNS = {"mfrac": "{}/{}", "msub": "{}_{}", "msup": "{}^{}", "msubsup": "{}_{}^{}"}
+_PATTERNS = {"mfrac": "{}/{} ", "msub": "{}_{} ", "msup": "{}^{} ", "msubsup": "{}_{}^{} "}
 _ATOM = re.compile(r"[\d.]+|.[\u0300-\u036f]?")
 
 
@@ -50,9 +52,10 @@ def render_formula(latex: str, display: bool) -> str:
 def plain_formula(latex: str) -> str:
     """The formula on one line of text, such as `(x_1 + 1)/2`; as typed if it is faulty."""
     try:
-        return " ".join("".join(map(_spell, _parse(latex, display=False))).split())
+        text = "".join(map(_spell, _parse(latex, display=False)))
     except FormulaError:
         return latex
+    return re.sub(r" (?=[,;)\]/^_‖|])", "", " ".join(text.split()))
 
 
 def _spell(node: Element) -> str:
@@ -62,9 +65,10 @@ def _spell(node: Element) -> str:
     if node.tag == "msqrt":
         return f"√({''.join(parts)})"
     if node.tag in _PATTERNS:
+        parts = [part.strip() for part in parts]
         return _PATTERNS[node.tag].format(*(p if _ATOM.fullmatch(p) else f"({p})" for p in parts))
     text = node.text or ""
-    if text in _RELATIONS or text == "+":
+    if text in _RELATIONS or (text in _SIGNS and node.get("form") != "prefix"):
         return f" {text} "
     if node.tag == "mspace" or text == ",":
         return f"{text} "
@@ -109,6 +113,8 @@ def _check(node: Element) -> None:
 def _apply_variant(node: Element) -> None:
     """Bold and the like are letters of their own in Unicode."""
     variant = node.get("mathvariant", "normal")
+    if variant == "normal" and re.fullmatch("[Α-Ω]", node.text or ""):
+        node.set("mathvariant", "normal")  # Greek capitals stand upright, as in TeX
     if variant != "normal" and node.text:
         node.text = "".join(_styled(letter, variant.upper()) for letter in node.text)
         del node.attrib["mathvariant"]
@@ -129,6 +135,8 @@ def _place_accent(node: Element) -> None:
     if node.tag == "mover" and node[1].text in _ACCENTS:
         node.set("accent", "true")
         node[1].attrib = {"stretchy": "false"}
+    if node.tag == "msup" and node[1].text in ("′", "″"):
+        node.tag = "mrow"  # the glyph is small and raised already
 
 
 def _space_names(node: Element) -> None:
@@ -147,12 +155,16 @@ def _tighten_signs(node: Element) -> None:
     """No space around a slash or a bar, nor after the sign of a negative number."""
     if node.tag == "mo" and node.text in ("/", "|", "‖", "⊤") and not node.get("lspace"):
         node.attrib |= {"lspace": "0", "rspace": "0"}
-    for left, right in pairwise(node):
-        starts = left.text in _RELATIONS or left.text in _OPENING or left.text in (",", "⋅", "·")
-        if right.text in ("−", "+", "±") and (
-            starts or (left.tag == "mspace" and left.get("width") in _WIDE)
-        ):
+    if len(node) > 1 and node.tag == "mrow" and node[0].text in _SIGNS:
+        node[0].set("form", "prefix")
+    signs = [child for child in node if not _is_space(child) or child.get("width") in _WIDE]
+    for left, right in pairwise(signs):
+        if right.text in _SIGNS and (left.text in _BEFORE_NUMBER or _is_space(left)):
             right.set("form", "prefix")
+
+
+def _is_space(node: Element) -> bool:
+    return node.tag == "mspace" or (node.text or "").isspace()
 
 
 def _base(node: Element) -> Element:
@@ -184,7 +196,7 @@ def _clauses(row: list[Element]) -> list[list[list[Element]]]:
             clauses[-1][-1].append(node)
             clauses.append([[]])
             continue
-        if depth == 0 and sign in _RELATIONS and clauses[-1][-1]:
+        if depth == 0 and sign in _RELATIONS and len(clauses[-1][-1]) > 1:
             clauses[-1].append([])
         clauses[-1][-1].append(node)
     return clauses

@@ -1,6 +1,5 @@
 """The progress bar and the closing table. Students' text stays text, in a CI log too."""
 
-import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -11,26 +10,13 @@ from rich.table import Table
 from rich.text import Text
 
 from grader.reports import statistics, wording
+from grader.reports.logs import sanitise as sanitise
 from grader.reports.summary import Summary
 from grader.reports.wording import counted, number
 
 MAX_ROWS = 30  # a larger class shows only those who need attention
 MAX_MISTAKES = 5
 MAX_CELL = 160  # characters
-
-# Control characters but tab and newline, line separators, direction overrides, lone surrogates.
-_UNPRINTABLE = re.compile(
-    r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
-)
-_COMMAND = re.compile(r"(?<=:)(?=:)|(?<=##)(?=\[|vso\[)")
-
-
-def sanitise(text: str) -> str:
-    """`text` with nothing that a terminal or a CI runner would act on. Its lines are kept.
-
-    Every `::` is parted, since wrapping could bring any of them to the start of a line.
-    """
-    return _COMMAND.sub(" ", _UNPRINTABLE.sub("?", text.replace("\r\n", "\n")))
 
 
 @contextmanager

@@ -69,7 +69,8 @@ def test_styled_letters_are_ones_that_browsers_draw(latex, letter):
     ("latex", "text"),
     [
         (r"\hat y = \frac{a+b}{2}", "y\u0302 = (a + b)/2"),
-        (r"\mathbf{w}^\top x_{10}", "w^⊤x_10"),
+        (r"\mathbf{w}^\top x_{10}", "w^⊤ x_10"),
+        (r"-x_1 - (1,\ -2)", "−x_1 − (1, −2)"),
         (r"\frac{1}{2N}", "1/(2N)"),
         (r"\sqrt{a+b}", "√(a + b)"),
         (r"\begin{pmatrix}1&2\\3&4\end{pmatrix}", "(1, 2; 3, 4)"),
