@@ -115,10 +115,13 @@ SCORES: Table = {
 }
 
 
+def _gram(X: Any) -> Any:
+    return homogeneous(X) @ homogeneous(X).T
+
+
 def _normal(invert: Wrong, right: Wrong, X: Any, y: Any) -> Any:
     """The normal equation with `invert` for the inverse. At the right `w`, X̃y is X̃X̃ᵀw."""
-    gram = homogeneous(X) @ homogeneous(X).T
-    return invert(gram) @ gram @ right(X, y)
+    return invert(_gram(X)) @ _gram(X) @ right(X, y)
 
 
 def _through_origin(right: Wrong, X: Any, y: Any) -> Any:
@@ -130,7 +133,10 @@ LEAST_SQUARES: Table = {
     "no-bias": [_through_origin, lambda *args: np.insert(_through_origin(*args), 0, 0, axis=0)],
     "bias-last": [lambda right, X, y: np.roll(right(X, y), -1, axis=0)],
     "first-feature-only": [lambda right, X, y: right(X[:1], y)],
-    "elementwise-inverse": [lambda *args: _normal(partial(np.divide, 1), *args)],
+    "elementwise-inverse": [
+        lambda *args: _normal(partial(np.divide, 1), *args),
+        lambda right, X, y: _normal(lambda A: np.eye(len(A)), right, X, y) / _gram(X),
+    ],
     "no-inverse": [lambda *args: _normal(np.asarray, *args)],
     "regularised": [lambda *args: _normal(lambda A: inv(A + np.eye(len(A))), *args)],
     "inverts-data": [lambda right, X, y: inv(homogeneous(X).T) @ y],

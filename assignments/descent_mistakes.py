@@ -48,7 +48,7 @@ HINTS = {
     "prediction with its target.",
     "elementwise-gradient": "You return a number for every weight and every example. `*` "
     "multiplies entry by entry; the examples still have to be summed over.",
-    "summed-gradient": "The derivatives of all the weights seem to be added into one number. "
+    "summed-gradient": "The derivatives of several weights seem to be added into one number. "
     "Without an `axis`, `np.sum` and `np.mean` run over the whole array.",
     "sequential-update": "You seem to update the weights one after another, so later ones see "
     "earlier ones already changed. All must move from the same old `w`; note that `new = w` makes "
@@ -126,15 +126,6 @@ def wrong_gradients(slopes: Wrong) -> Table:
     def with_inputs(inputs: Wrong) -> Wrong:
         return lambda right, w, X, y: inputs(X) @ slopes(w, X, y) / len(y)
 
-    def two_weights(right: Wrong, w: Any, X: Any, y: Any) -> Any:
-        return first_feature_only(right, w, X, y) * (np.arange(len(w)) < 2)
-
-    def summed_in_integers(right: Wrong, w: Any, X: Any, y: Any) -> Any:
-        total = np.zeros(len(w))
-        for term in (homogeneous(X) * slopes(w, X, y)).T:
-            total = np.trunc(total + term)
-        return total / len(y)
-
     return {
         **averaging(1, 2),
         "divides-by-features": per_feature(),
@@ -151,9 +142,12 @@ def wrong_gradients(slopes: Wrong) -> Table:
             lambda *args: np.roll(bias_last(*args), -1),
             lambda right, *args: np.roll(right(*args), -1),
         ],
-        "first-feature-only": [two_weights],
+        "first-feature-only": [
+            lambda right, w, X, y: first_feature_only(right, w, X, y) * (np.arange(len(w)) < 2),
+            lambda right, w, X, y: right(w, X, y) * (np.arange(len(w)) < 2),
+        ],
         "no-targets": [lambda right, w, X, y: right(w, X, 0 * y)],
-        "integer-array": [truncated, summed_in_integers],
+        "integer-array": [truncated],
         "summed-gradient": [
             lambda right, *args: right(*args).sum(),
             lambda right, *args: right(*args).mean(),
@@ -161,12 +155,34 @@ def wrong_gradients(slopes: Wrong) -> Table:
     }
 
 
-def misshapen_gradients(slopes: Wrong) -> Table:
-    """Like `wrong_gradients`, for results of a shape that no descent could use."""
+def more_wrong_gradients(slopes: Wrong) -> Table:
+    """Like `wrong_gradients`, for those that a descent could not use or would not show."""
+
+    def in_integers(scale: float, w: Any, X: Any, y: Any) -> Any:
+        """Each example's term is multiplied by `scale` and added to an array of integers."""
+        total = np.zeros(len(w))
+        for term in (homogeneous(X) * slopes(w, X, y)).T:
+            total = np.trunc(total + scale * term)
+        return total / scale / len(y)
+
+    def summed_features(gradient: Any, total: Wrong) -> Any:
+        return np.array([gradient[0], total(gradient[1:])])
+
     return {
+        "integer-array": [
+            lambda right, w, X, y: in_integers(1, w, X, y),
+            lambda right, w, X, y: in_integers(1 / 2, w, X, y),
+            lambda right, w, X, y: in_integers(1 / len(y), w, X, y),
+            lambda right, w, X, y: np.trunc(right(w, X, y) * len(y)) / len(y),
+        ],
+        "summed-gradient": [
+            lambda right, *args: summed_features(right(*args), np.sum),
+            lambda right, *args: summed_features(right(*args), np.mean),
+        ],
         "elementwise-gradient": [
             lambda right, w, X, y: homogeneous(X) * slopes(w, X, y) / len(y),
             lambda right, w, X, y: (homogeneous(X) * slopes(w, X, y)).T / len(y),
+            lambda right, w, X, y: X * slopes(w, X, y) / len(y),
         ],
         "bias-not-learnt": [lambda right, *args: right(*args)[1:]],
         "no-feature-factor": [lambda right, *args: right(*args)[0]],

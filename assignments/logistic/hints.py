@@ -63,6 +63,10 @@ HINTS = descent.HINTS | {
     "not-summed": "You return a number for each example. They still have to be combined into one.",
     "swapped-arguments": "The label seems to be inside the logarithm, where a 0 makes it "
     "infinite. `y` comes first and holds the labels; `p` holds the probabilities.",
+    "log-of-zero": "You take the logarithm of zero or less, though `p` lies strictly between 0 "
+    "and 1. Is a label inside the logarithm, or a subtraction the wrong way round?",
+    "row-dot-row": "You multiply two (1, N) rows as matrices, which needs a row and a column. "
+    "`y` and `p` come as flat arrays, and can stay so.",
     "log-base": "You seem to use logarithms to base 2 or 10. This course uses natural ones.",
     "missing-minus": "Your cross-entropy is negative: it is the log-likelihood. The logarithm of "
     "a probability is below 0, and a loss should be above.",
@@ -97,6 +101,8 @@ HINTS = descent.HINTS | {
 RAISES = {
     "array-in-if": "ValueError: The truth value of an array",
     "math-overflow": "OverflowError",
+    "log-of-zero": "ValueError: (math domain error|expected a positive input)",
+    "row-dot-row": r"shapes \(1,(\d+)\) and \(1,\1\) not aligned",
     "needs-array": "(Type|Index|Attribute)Error: .*(float|scalar|0-d|unsized|tuple index)"
     "|OverflowError",
     "flat-only": "TypeError|IndexError|AttributeError|ValueError|OverflowError",

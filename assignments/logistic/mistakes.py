@@ -121,7 +121,12 @@ def mean_of(*terms: Wrong) -> list[Wrong]:
 
 CROSS_ENTROPY: Table = {
     **averaging(0, 1),
-    "one-minus-log": mean_of(lambda y, p: -y * np.log(p) - (1 - y) * (1 - np.log(p))),
+    "one-minus-log": mean_of(
+        lambda y, p: -y * np.log(p) - (1 - y) * (1 - np.log(p)),
+        lambda y, p: -y * np.log(p) - (1 - y) * 1 + np.log(p),
+    ),
+    "log-of-zero": mean_of(lambda y, p: [math.log(s) + math.log(1 - s) for s in y]),
+    "row-dot-row": mean_of(lambda y, p: np.dot(y[None], np.log(p)[None])),
     "not-summed": [lambda right, y, p: losses(y, p), lambda right, y, p: losses(y, p) / len(y)],
     "swapped-arguments": mean_of(
         *(
@@ -181,6 +186,10 @@ ENTROPY_GRADIENT: Table = {
     ),
 }
 
+COLUMN_MEETS_FLAT: Table = {
+    "all-pairs": with_slopes(lambda z, p, y: p[:, None] - y, lambda z, p, y: p - y[:, None])
+}
+
 SQUARED_GRADIENT: Table = {
     "half-mse": [times(0.5)],
     "sum-not-mean": [lambda right, w, X, y: right(w, X, y) * len(y) / 2],
@@ -207,17 +216,17 @@ MISTAKES = [
     *known("sigmoid", SIGMOID, HINTS, RAISES),
     *known("predict_proba", PROBABILITY, HINTS),
     *known("classify_logistic", CLASSIFY, HINTS, RAISES),
-    *known("cross_entropy", CROSS_ENTROPY, HINTS),
+    *known("cross_entropy", CROSS_ENTROPY, HINTS, RAISES),
     *known(
         "cross_entropy_gradient",
-        merged(ENTROPY_GRADIENT, descent.misshapen_gradients(entropy_slopes)),
+        merged(ENTROPY_GRADIENT, COLUMN_MEETS_FLAT, descent.more_wrong_gradients(entropy_slopes)),
         HINTS,
     ),
     *known(
         "sigmoid_mse_gradient",
         merged(
             descent.wrong_gradients(squared_slopes),
-            descent.misshapen_gradients(squared_slopes),
+            descent.more_wrong_gradients(squared_slopes),
             SQUARED_GRADIENT,
         ),
         HINTS,

@@ -76,7 +76,7 @@ HINTS = descent.HINTS | {
     "repeated-squaring": "Each row seems to be the square of the one before, which gives the "
     "powers 1, 2, 4, 8 and so on.",
     "same-power": "You seem to use the highest power only. Each row needs its own exponent.",
-    "swapped-results": "The right two numbers are in the wrong order. Trueness, the offset of the "
+    "swapped-results": "Your results seem to be in the wrong order. Trueness, the offset of the "
     "mean, comes first; precision, the scatter, comes second.",
     "variance-for-deviation": "Your precision is the variance. It should be in the same units as "
     "the measurements.",

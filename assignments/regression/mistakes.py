@@ -52,6 +52,8 @@ PREDICT: Table = {
         lambda right, w, X: w[:, None] * homogeneous(X),
         lambda right, w, X: w * homogeneous(X).T,
         lambda right, w, X: w[0] + w[1:, None] * X,
+        lambda right, w, X: w * homogeneous(X),
+        lambda right, w, X: w[0] + w[1:] * X,
     ],
     "first-feature-only": [*SCORES["first-feature-only"], lambda right, w, X: w[0] + w[1] * X],
     "sums-examples": [
@@ -89,6 +91,7 @@ MSE: Table = {
         lambda right, w, X, y: np.mean((y - w[:, None] * homogeneous(X)) ** 2),
         lambda right, w, X, y: np.sum((y - w[:, None] * homogeneous(X)) ** 2) / len(y),
         lambda right, w, X, y: np.sum((y - w[:, None] * homogeneous(X)) ** 2, axis=0) / len(y),
+        lambda right, w, X, y: np.mean((y - w * homogeneous(X)) ** 2),
     ],
     "squares-the-sum": of_residuals(lambda r: r.sum() ** 2 / len(r), lambda r: r.mean() ** 2),
     "root-mse": of_residuals(lambda r: np.mean(r**2) ** 0.5, lambda r: (r @ r) ** 0.5 / len(r)),
@@ -132,10 +135,14 @@ LINE: Table = {
     "covariance-matrix": with_slope(
         lambda x, y, w1: np.cov(x, y) / x.var(),
         lambda x, y, w1: np.cov(x, y) / x.var(ddof=1),
+        lambda x, y, w1: np.cov(x, y)[0, 0] / x.var(),
+        lambda x, y, w1: np.cov(x, y)[0, 0] / x.var(ddof=1),
     ),
     "swapped-variables": [
         lambda right, x, y: right(y, x),
-        *with_slope(lambda x, y, w1: w1 * x.var() / y.var()),
+        *with_slope(
+            lambda x, y, w1: w1 * x.var() / y.var(), lambda x, y, w1: np.cov(x, y)[0, 1] / y.var()
+        ),
     ],
     "deviation-for-variance": with_slope(lambda x, y, w1: w1 * x.std()),
     "inverted-slope": with_slope(lambda x, y, w1: 1 / w1),
@@ -190,7 +197,11 @@ POLYNOMIAL: Table = {
         lambda right, x, d: right(x, d) * (np.arange(1, d + 1) < d)[:, None],
     ],
     "degree-over": [powers(lambda d: range(1, d + 2))],
-    "descending-powers": [powers(lambda d: range(d, 0, -1))],
+    "descending-powers": [
+        powers(lambda d: range(d, 0, -1)),
+        powers(lambda d: range(d, -1, -1)),
+        lambda right, x, d: np.vander(x, d + 1),
+    ],
     "multiples-for-powers": [lambda right, x, d: np.outer(np.arange(1, d + 1), x)],
     "swapped-power": [lambda right, x, d: np.arange(1, d + 1)[:, None] ** x],
     "repeated-squaring": [powers(lambda d: 2 ** np.arange(d))],
@@ -210,7 +221,10 @@ def with_offset(*offsets: Wrong) -> list[Wrong]:
 
 
 MEASUREMENT: Table = {
-    "swapped-results": [lambda right, *args: right(*args)[::-1]],
+    "swapped-results": [
+        lambda right, m, true: (m.std(), m.mean() - true),
+        lambda right, m, true: (m.std(), abs(m.mean() - true)),
+    ],
     "divides-by-n-minus-one": with_spread(lambda e: e.std(ddof=1)),
     "variance-for-deviation": with_spread(np.var, lambda e: e.var(ddof=1)),
     "unsigned-trueness": with_offset(lambda e: abs(e.mean())),
@@ -226,15 +240,21 @@ MEASUREMENT: Table = {
 }
 
 LOOKUP_FAILS = {"loss-transposed": "IndexError", "all-pairs": "IndexError"}
+# A vector as long as the matrix is tall: the matrix product would have worked.
+PRODUCT_FAILS = {
+    "elementwise-product": r"together with shapes (\((\d+),\) \(\2,\d|\((\d+),\d+\) \(\3,\))"
+}
 
 MISTAKES = [
     *known("empirical_risk", RISK, HINTS, LOOKUP_FAILS),
     *known("homogeneous", HOMOGENEOUS, HINTS),
-    *known("predict", PREDICT, HINTS),
-    *known("mse", merged(HALVED, averaging(1, 2), SCORES, MSE), HINTS),
+    *known("predict", PREDICT, HINTS, PRODUCT_FAILS),
+    *known("mse", merged(HALVED, averaging(1, 2), SCORES, MSE), HINTS, PRODUCT_FAILS),
     *known("fit_line", LINE, HINTS),
     *known(
-        "mse_gradient", merged(GRADIENT, descent.misshapen_gradients(slopes)), HINTS | HALF_GRADIENT
+        "mse_gradient",
+        merged(GRADIENT, descent.more_wrong_gradients(slopes)),
+        HINTS | HALF_GRADIENT,
     ),
     *known(
         "gradient_descent",
