@@ -1,0 +1,55 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as the command sets it
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def marker():
+    """`marker(name, **options)`: a warm marker for a built-in assignment, quick to time out."""
+    from dataclasses import replace as with_fields
+    from functools import cache
+
+    from msgspec.structs import replace
+
+    from grader.course.assignment import Course
+    from grader.course.spec import Limits
+    from grader.marking.marker import Marker
+    from tests.support import ROOT
+
+    made = []
+
+    @cache
+    def make(name="regression", confined=True, plots=False):
+        assignment = Course(ROOT).assignment(name)
+        spec = replace(assignment.spec, limits=Limits(cpu_seconds=0.7, memory_mb=128))
+        made.append(Marker(with_fields(assignment, spec=spec), confined=confined, plots=plots))
+        return made[-1]
+
+    yield make
+    for one in made:
+        one.close()
+
+
+@pytest.fixture(scope="session")
+def mark(marker):
+    """`mark(source)`: the result, with its exercises by name as `result.by_name`."""
+    from types import SimpleNamespace
+
+    from msgspec.structs import asdict
+
+    from grader.intake.submission import Submission
+
+    def run(source, name="regression", seed="seed", siblings=None, data=None, **options):
+        sources = {f"{name}.py": source} | (siblings or {})
+        submission = Submission(student="s", sources=sources, data=data or {})
+        result = marker(name, **options).mark(submission, seed)
+        lost = {e.name: e.status for e in result.exercises if e.score < e.max_score}
+        by_name = {e.name: e for e in result.exercises}
+        return SimpleNamespace(**asdict(result), by_name=by_name, lost=lost, whole=result)
+
+    return run
