@@ -1,19 +1,44 @@
 """What there is to say about a student's own run: verdicts, causes, tracebacks and notices."""
 
-from collections.abc import Iterable, Mapping
+import difflib
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
+from typing import Protocol
 
 from grader.feedback import accidents, examples
 from grader.feedback.calls import Call, Question, Solver
 from grader.feedback.relations import ADVICE, Relation, find_relation, transposed_input
 from grader.intake.submission import Submission
-from grader.results import Diagnosis, Example, ExerciseResult, Frame
+from grader.results import CriterionResult, Diagnosis, Example, ExerciseResult, Frame
 from grader.sandbox import wire
 from grader.sandbox.box import Sandbox
 from grader.sandbox.session import Session
 
 MAX_NOTICES = 20
+
+
+class Weighted(Protocol):
+    title: str
+    points: float
+
+
+def award(result: ExerciseResult, criteria: Sequence[Weighted], earned: Sequence[bool]) -> None:
+    pairs = zip(criteria, earned, strict=True)
+    result.criteria = [CriterionResult(c.title, c.points * won, c.points) for c, won in pairs]
+    total = sum(criterion.score for criterion in result.criteria)
+    result.score = result.max_score if all(earned) else round(total, 6)
+
+
+def to_blame(results: Mapping[str, ExerciseResult], uses: Sequence[str]) -> list[str]:
+    """The exercises, among `uses` or behind them, that fail by a mistake of their own."""
+    blamed: list[str] = []
+    for helper in filter(None, map(results.get, uses)):
+        if helper.status != "passed":
+            own_mistake = helper.status not in ("carried", "blocked")
+            blamed += helper.fix_first + [helper.name] * own_mistake
+    return list(dict.fromkeys(blamed))
 
 
 @dataclass
@@ -51,6 +76,14 @@ class Review:
         else:
             result.status = "missing"
             result.observed = f"There is no function `{result.name}` in your file."
+            defined = re.findall(
+                r"^[ \t]*def (\w+)", "\n".join(self.submission.sources.values()), re.M
+            )
+            others = [name for name in defined[:500] if name not in self.parameters]
+            if result.name in defined:
+                result.observed += " Its `def` must be at the top level, not inside another block."
+            elif near := difflib.get_close_matches(result.name, others, n=1, cutoff=0.75):
+                result.observed += f" There is one called `{near[0]}`; the name must match exactly."
         return False
 
     def observe(self, result: ExerciseResult, calls: list[Call], complaint: str = "") -> None:
@@ -88,6 +121,20 @@ class Review:
             result.status, result.traceback, where = "missing", [], ""
         what = accidents.happened(error, self.sandbox.cpu_seconds, self.sandbox.memory_mb)
         result.observed = f"{subject} {what}{where}."
+
+    def diagnose(
+        self,
+        result: ExerciseResult,
+        calls: list[Call],
+        code: wire.Inspected,
+        name_known: Callable[[], object] = lambda: None,
+    ) -> None:
+        """Set the cause of a failure. `name_known` may set a known mistake, and says if it did."""
+        result.diagnosis = self.from_code(result.name, calls, code)
+        if not result.diagnosis and not name_known():
+            result.diagnosis = self.general(result.name, calls, self.solver(result.name))
+        if not result.diagnosis and code.unused:
+            result.notes.append(f"The function never uses its argument `{code.unused[0]}`.")
 
     def from_code(self, name: str, calls: list[Call], code: wire.Inspected) -> Diagnosis | None:
         """A cause that shows in how the function is written, whatever its answers resemble."""

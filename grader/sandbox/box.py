@@ -57,7 +57,7 @@ class Sandbox:
         )
         if "matplotlib" in self.allowed and "matplotlib" not in packages and "mpl_toolkits" in text:
             packages += ("matplotlib",)
-        allowed = self.allowed + ("mpl_toolkits",) * ("matplotlib" in self.allowed)
+        allowed = wire.importable(self.allowed)
         request = wire.Load(submission.sources, allowed, list(functions), set(), False, helpers)
         start = partial(self._start, packages)
         return Session(start, request, submission.data, self.cpu_seconds, self.memory_mb)

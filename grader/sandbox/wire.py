@@ -104,6 +104,11 @@ class ResultTooLarge(Exception):
     pass
 
 
+def importable(allowed: tuple[str, ...]) -> tuple[str, ...]:
+    """The packages that an assignment allows, with those that come as part of them."""
+    return allowed + ("mpl_toolkits",) * ("matplotlib" in allowed)
+
+
 def frame(payload: bytes) -> bytes:
     return len(payload).to_bytes(4, "big") + payload
 

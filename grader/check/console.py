@@ -1,0 +1,68 @@
+"""A check's result as a few coloured lines."""
+
+import os
+import sys
+from textwrap import indent
+
+import click
+from msgspec.structs import replace
+
+from grader.reports import wording
+from grader.reports.logs import sanitise
+from grader.reports.text import render_exercise
+from grader.results import ExerciseResult, Result
+
+_COLOURS = {"good": "green", "carried": "yellow", "bad": "red", "idle": None}
+_ASCII_SIGNS = {"good": "+", "carried": ">", "bad": "x", "idle": "-"}
+_ASCII = str.maketrans(
+    {"“": '"', "”": '"', "’": "'", "–": "-", "−": "-", "…": "...", "°": " degrees"}
+    | {"²": "^2", "√": "sqrt ", "×": "x", "·": "*"}
+)
+
+
+def say(text: str, colour: str | None = None, bold: bool = False) -> None:
+    """Print text that may quote a student, on a console of any encoding."""
+    text = sanitise(text if _is_unicode() else text.translate(_ASCII))
+    plain = os.environ.get("NO_COLOR") or not (colour or bold)
+    click.echo(text if plain else click.style(text, fg=colour, bold=bold or None))
+
+
+def print_result(result: Result, detailed: bool = False) -> None:
+    """Unless `detailed`, only the first failure comes with its example and traceback."""
+    say(f"{result.title}: the public cases", bold=True)
+    if result.status != "graded":
+        say(f"Nothing was checked. {result.reason}", "red")
+        return
+    width = max(len(exercise.name) for exercise in result.exercises)
+    faulty = [e for e in result.exercises if e.status in ("failed", "error", "timeout")]
+    for exercise in result.exercises:
+        _print_exercise(exercise, width, detailed or exercise in faulty[:1])
+    for notice in result.notices:
+        say(f"Warning: {notice}", "yellow")
+    passed = sum(exercise.status == "passed" for exercise in result.exercises)
+    count = f"{passed} of {wording.counted(len(result.exercises), 'exercise')} passed."
+    if first := result.first_to_fix:
+        verb = "Write" if first.status == "missing" else "Fix"
+        say(f"{count} {verb} `{(first.fix_first or [first.name])[0]}` first.", "red", bold=True)
+    else:
+        say(f"{count} Grading also tries your code on other data.", "green", bold=True)
+
+
+def _print_exercise(exercise: ExerciseResult, width: int, detailed: bool) -> None:
+    verdict = wording.EXERCISES[exercise.status]
+    sign = verdict.sign if _is_unicode() else _ASCII_SIGNS[verdict.tone]
+    label = verdict.label.lower()
+    if exercise.status == "blocked":
+        label += f" by {wording.names(exercise.fix_first)}"
+    say(f"  {sign} {exercise.name:{width}}  {label}", _COLOURS[verdict.tone])
+    shown = replace(exercise, fix_first=[])
+    if exercise.status == "missing" and exercise.definition:
+        shown.observed = ""  # the label has said it
+    if not detailed:
+        shown = replace(shown, example=None, traceback=[], output="")
+    if text := render_exercise(shown):
+        say(indent(text, "      "))
+
+
+def _is_unicode() -> bool:
+    return (getattr(sys.stdout, "encoding", None) or "").lower().startswith("utf")

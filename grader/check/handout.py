@@ -1,0 +1,123 @@
+"""A handout on disk: what `release` froze into it, and the work that the student has added."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+from msgspec import Struct
+
+from grader.errors import InputError
+from grader.intake.submission import Submission
+from grader.quizzes import answers
+
+if TYPE_CHECKING:
+    from grader.feedback.calls import Question
+
+FORMAT = 1
+CHECKER = ".checker"
+MANIFEST = f"{CHECKER}/handout.json"
+REPORT = "report.html"
+_RESTORE = "Copy the folder `.checker` again from the handout that you were given."
+
+
+class Criterion(Struct):
+    title: str
+    points: float
+    cases: list[tuple[Any, Any]]  # arguments and expectation, as `frozen.freeze` writes them
+
+
+class Exercise(Struct):
+    name: str
+    title: str
+    points: float
+    criteria: list[Criterion]
+
+
+class _Versioned(Struct):
+    format: int
+
+
+class Manifest(Struct, kw_only=True):
+    """All that the checker knows of an assignment. Students can read it."""
+
+    format: int = FORMAT
+    assignment: str
+    title: str
+    student: str = ""  # empty where everyone has the same handout
+    variant: str = ""
+    blanks: list[answers.Blank] = []
+    allowed: tuple[str, ...]
+    cpu_seconds: float
+    memory_mb: int
+    hints: dict[str, str]
+    parameters: dict[str, list[str]]  # of the given functions and then the exercises, in order
+    exercises: list[Exercise]
+
+
+@dataclass(frozen=True)
+class Handout:
+    folder: Path
+    manifest: Manifest
+
+    @classmethod
+    def find(cls, path: Path) -> "Handout":
+        """The handout that `path` is, or lies in."""
+        if not path.exists():
+            raise InputError(f"{path} does not exist")
+        place = path.resolve()
+        for folder in (place, *place.parents):
+            if (folder / MANIFEST).is_file():
+                return cls(folder, _read_manifest(folder / MANIFEST))
+        raise InputError(
+            f"{place} is not a handout: it has no {MANIFEST}. Run this in the folder that you "
+            "were given, and take its hidden folder `.checker` along if you move your work."
+        )
+
+    @property
+    def file(self) -> str:
+        return f"{self.manifest.assignment}.py"
+
+    @property
+    def exercises(self) -> dict[str, Exercise]:
+        return {exercise.name: exercise for exercise in self.manifest.exercises}
+
+    def questions(self, criterion: Criterion) -> "list[Question]":
+        from grader.check.frozen import thaw
+
+        try:
+            return [(thaw(arguments), thaw(expected)) for arguments, expected in criterion.cases]
+        except (ValueError, TypeError, LookupError) as error:
+            raise InputError(f"{self.folder / MANIFEST} is damaged ({error}). {_RESTORE}") from None
+
+    def work(self, path: Path | None = None) -> Submission:
+        """The folder as `grade` would read it; or the one file or zip that `path` names."""
+        from grader.intake.tree import disk_node
+        from grader.intake.unpack import Part
+        from grader.intake.uploads import read_upload
+
+        if path is None or path.is_dir() or path.resolve() == self.folder / self.file:
+            # A zip here is an earlier pack, and must not stand in for the work as it is now.
+            node = disk_node(self.folder, frozenset(self.folder.glob("*.[zZ][iI][pP]")))
+        else:
+            node = disk_node(path.resolve())
+        blank = Submission(student=self.manifest.student or "you")
+        parts = [Part(node.name, node)]
+        return read_upload(blank, parts, self.manifest.assignment, list(self.exercises))
+
+    def quiz_warnings(self, work: Submission) -> list[str]:
+        return answers.warnings(work.answers, self.manifest.variant, self.manifest.blanks)
+
+
+def _read_manifest(path: Path) -> Manifest:
+    content = path.read_bytes()
+    try:
+        version = msgspec.json.decode(content, type=_Versioned).format
+        if version > FORMAT:
+            raise InputError(
+                f"{path} has format {version}, and this grader reads {FORMAT}. Upgrade it, or run "
+                "the handout's own `python check.py`."
+            )
+        return msgspec.json.decode(content, type=Manifest)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} is damaged ({error}). {_RESTORE}") from None

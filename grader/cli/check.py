@@ -1,0 +1,48 @@
+"""The student's commands, `grader check` and `grader pack`: the only ones in a handout."""
+
+from pathlib import Path
+
+import click
+
+
+@click.command()
+@click.argument("targets", nargs=-1, metavar="[PATH] [EXERCISE]...")
+@click.option("--report", is_flag=True, help="Also write report.html into the handout.")
+@click.option("--unconfined", is_flag=True, help="Use a plain process, as on macOS and Windows.")
+def check(targets: tuple[str, ...], report: bool, unconfined: bool) -> None:
+    """Run a handout's public cases, or those of some exercises.
+
+    PATH is the handout's folder, by default the current one, or a file or zip in it to check
+    instead. The exit code is 1 if a case fails.
+    """
+    from grader.check import checking
+    from grader.check.console import print_result, say
+    from grader.check.handout import MANIFEST, REPORT, Handout
+
+    exercises = [t for t in targets if t.isidentifier() and not Path(t, MANIFEST).exists()]
+    path = Path([".", *(t for t in targets if t not in exercises)][-1])
+    result = checking.check(path, exercises, confined=not unconfined)
+    print_result(result, detailed=bool(exercises))
+    if report:
+        from grader.files import write_atomic
+        from grader.reports.student import render_report
+
+        page = Handout.find(path).folder / REPORT
+        write_atomic(page, render_report(result, practice=True))
+        say(f"Report: {page}")
+    if result.score is None or result.first_to_fix:
+        raise SystemExit(1)
+
+
+@click.command()
+@click.argument("path", default=".", type=click.Path(path_type=Path))
+def pack(path: Path) -> None:
+    """Zip the files to hand in from the handout at PATH, and say what is missing."""
+    from grader.check import packing
+    from grader.check.console import say
+
+    packed = packing.pack(path)
+    say(f"Packed: {', '.join(packed.files)}")
+    for warning in packed.warnings:
+        say(f"Warning: {warning}", "yellow")
+    say(f"Hand in {packed.path}", "green", bold=True)

@@ -1,0 +1,63 @@
+"""`grader release`."""
+
+from functools import partial
+from pathlib import Path
+
+import click
+
+from grader.cli.options import course_option, seed_option
+
+
+@click.command()
+@click.argument("assignment")
+@click.option(
+    "--out",
+    required=True,
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Where the handout goes.",
+)
+@click.option(
+    "--roster",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Write DIR/ID for each student, with quiz questions of their own.",
+)
+@click.option("--zip", "as_zip", is_flag=True, help="Write DIR/ASSIGNMENT.zip, or DIR/ID.zip.")
+@seed_option
+@course_option
+def release(
+    assignment: str,
+    out: Path,
+    roster: Path | None,
+    as_zip: bool,
+    seed: str | None,
+    course_folder: Path | None,
+) -> None:
+    """Write the handout: stub, sheet, quiz, public cases and checker."""
+    from grader.course.assignment import Course
+    from grader.course.secret import find_secret
+    from grader.handout import release as releasing
+    from grader.intake.roster import read_roster
+    from grader.reports.terminal import progress, sanitise
+    from grader.reports.wording import counted
+
+    course = Course.find(course_folder)
+    chosen = course.assignment(assignment)
+    people = read_roster(roster) if roster else None
+    for notice in people.notices if people else []:
+        click.echo(sanitise(notice), err=True)
+    written = releasing.release(
+        chosen,
+        out,
+        find_secret(course.state, seed),
+        None if people is None else [person.id for person in people],
+        as_zip=as_zip,
+        progress=partial(progress, label="Releasing"),
+    )
+    where = out if roster else written[0]
+    click.echo(f"Released {counted(len(written), 'handout')}: {where.absolute()}")
+    if chosen.spec.quizzes:
+        click.echo(f"The quiz keys are in {course.state}. Keep that folder, and keep it private.")
+    if roster:
+        click.echo("Grade with the same --roster, so that each student meets their own key.")
