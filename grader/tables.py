@@ -78,9 +78,9 @@ def parse_table(data: bytes, name: str, headers: Collection[str] = ()) -> Table:
     guesses = {delimiter: _find_header(text, delimiter, known) for delimiter in delimiters}
     delimiter = max(guesses, key=lambda d: guesses[d][0])
     top = guesses[delimiter][1]
-    spaced = any(cell.startswith(" ") for cell in top.cells[1:])
+    spaced = f"{delimiter} " in text.split("\n", top.line)[top.line - 1]
     rows = _rows(text, delimiter, name, spaced=spaced, start=top.line)
-    if (header := next(rows, None)) is None:
+    if not text.strip(" \n,;\t") or (header := next(rows, None)) is None:
         raise InputError(f"{name} is empty")
     encoding = encoding_of(data, name)
     return Table(
@@ -117,7 +117,7 @@ def _find_header(text: str, delimiter: str, known: set[str]) -> tuple[tuple[int,
     """How well `delimiter` fits, and the header: the row with most known names, or the fullest."""
     rows: list[Row] = []
     with suppress(InputError):  # the wrong delimiter, or a fault that the real reading will name
-        rows.extend(islice(_rows(text, delimiter, ""), _HEADER_WITHIN))
+        rows.extend(islice(_rows(text, delimiter, "", spaced=True), _HEADER_WITHIN))
     if not rows:
         return (0, 0, 0), Row(1, [])
 

@@ -66,7 +66,7 @@ def read_code(file: File) -> Code:
     text = decode_text(file.read(), name)
     start = text.lstrip()[:20].lower()
     if not start:
-        raise InputError(f"{name} is empty")
+        return Code("")
     if start.startswith(("{\\rtf", "<!doctype", "<html", "%pdf-")):
         raise InputError(f"{name} is a formatted document or a web page, not plain Python")
     if start.startswith("version https://git"):
@@ -96,9 +96,7 @@ def read_candidates(
         try:
             code = read_code(file)
         except InputError as error:
-            if name == "__init__.py" and file.node.size < 10:
-                found.append(Candidate(file, Code(""), OTHER, set()))
-            elif certain:
+            if certain:
                 broken.append((fit, str(error)))
             continue
         kept += len(code.text)
@@ -137,7 +135,8 @@ def choose(candidates: list[Candidate], by_exercises: bool) -> tuple[Candidate, 
         distinct.setdefault(candidate.code.text.strip(), candidate)
     everything = list(distinct.values())
     pool = [c for c in everything if c.work] or everything
-    if not by_exercises and everything[0].fit >= RESPELT and "def " not in everything[0].code.text:
+    first = everything[0].code.text.strip()
+    if not by_exercises and everything[0].fit >= RESPELT and first and "def " not in first:
         pool = everything  # it is no stub, and nothing says what it should define
     rivals = [c for c in everything if c.fit or c.code.cells or (c.work and by_exercises)]
     why = "it is the one with exercises filled in"

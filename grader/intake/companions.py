@@ -21,7 +21,7 @@ MAX_ANSWERS = 100_000
 _DATA = {".csv", ".tsv", ".txt", ".dat", ".data", ".json", ".npy", ".npz", ".mat"}
 _YAML = re.compile(r"(?i)\.ya?ml(\.txt)?$")
 _ANSWERS = re.compile(r"(?i)answer[^.]*(\.ya?ml){0,2}(\.txt)?$")
-_GIVEN = re.compile(r"""(?im)^ *(?!variant|assignment|student|format)\w+ *: *(?!""|'')[^\s#]""")
+_GIVEN = re.compile(r"(?im)^[ \t-]*(?!variant|format)\w+[ \t]*[:=][ \t]*[^\s#]")
 
 
 class _Paths:
@@ -124,8 +124,7 @@ def _add_data(submission: Submission, graded: File, files: list[File], paths: _P
 
 
 def _is_answers(file: File) -> bool:
-    name = file.path.name
-    return len(name) < 300 and bool(_ANSWERS.search(name))
+    return bool(_ANSWERS.search(file.path.name))
 
 
 def add_answers(submission: Submission, graded: File, files: Sequence[File]) -> None:

@@ -10,7 +10,8 @@ _MAGIC = re.compile(
     r"""[%!?/,;]
       | [\w.,*()\[\] ]+ = \s* (?:!|%[A-Za-z])
       | [\w.*]+ \?\?? \s* $
-      | (?:pip3?|conda|cd|ls|cat|mkdir|matplotlib) \ + (?!(?:if|in|is|and|or|not)\b) [\w~"']""",
+      | (?:pip3?|conda|cd|ls|cat|mkdir|matplotlib) \ +
+        (?!/=|(?:if|in|is|and|or|not)\b) (?:[\w~"'/]|\.\.)""",
     re.VERBOSE,
 )
 _PROMPT = re.compile(r"^(?:>>>|\.\.\.(?!:)|In \[\d+\]:| +\.\.\.:) ?")

@@ -35,8 +35,12 @@ def canvas_name(entry: str, users: Container[str] = ()) -> Name | None:
     splits = list(_CANVAS_IDS.finditer(entry[:500]))
     if not splits:
         return None
-    # Failing that, the attachment id is the longest number: Canvas has more files than users.
-    split = max(splits, key=lambda s: (s[1] in users, min(len(s[2] or ""), 7), -s.start()))
+
+    def likelihood(split: re.Match[str]) -> tuple[bool, bool, int]:
+        """Failing that, take the first pair of ids, but not the 1 of `team_1`."""
+        return split[1] in users, 2 < len(split[1]) <= len(split[2] or split[1]), -split.start()
+
+    split = max(splits, key=likelihood)
     label, late = re.subn(r"_(?:LATE|late)$", "", entry[: split.start()])
     if label != label.lower() or re.search(r"[\s.-]", label):
         return None

@@ -60,5 +60,7 @@ def _source(source: object, where: str) -> str:
     pieces = source if isinstance(source, list) else [source]
     if not all(isinstance(piece, str) for piece in pieces):
         raise InputError(f"{where} is damaged: its source is not text")
-    text = "".join(pieces).encode(errors="replace").decode()  # JSON can hold half a character
+    text = (
+        "".join(map(str, pieces)).encode(errors="replace").decode()
+    )  # JSON can hold half a character
     return re.sub(r"\r\n?", "\n", text).removesuffix("\n")

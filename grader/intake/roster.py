@@ -19,6 +19,7 @@ _FIELDS = {
     for field, headers in {
         "id": "id, identifier, identifikátor, identifiant, identificador",
         "number": "student id, student number, student no, id number, sis user id, sid, "
+        "student code, roll number, roll no, registration number, candidate number, "
         "matriculation number, matrikelnummer, id-nummer, osobní číslo, identifikační číslo, učo, "
         "numéro d'identification, número de id",
         "login": "username, login, login id, sis login id, netid, user id, user, anmeldename, "
@@ -95,6 +96,8 @@ def read_roster(path: Path) -> Roster:
         people.append(person)
     if not people:
         raise InputError(f"{path} lists no students")
+    if len(table.header) > len(columns) and all(person.id == person.name for person in people):
+        notices.append(f"{path} has no column named `id`, so the names serve as ids.")
     if table.code_page:
         notices.append(
             f"{path} is not saved as Unicode and was read as {table.code_page}. "
@@ -120,10 +123,12 @@ def _columns(table: Table) -> dict[str, int]:
         columns = {field: i for field, i in guessed.items() if i is not None} | columns
         if "email" in columns and columns["email"] > identifier + 1:
             columns.setdefault("name", identifier + 1)
-    elif "id" in columns and _is_gradebook(table):
+    elif "id" in columns and _is_gradebook(table, identifier):
         columns["canvas"] = columns.pop("id")
-    elif "name" in columns and keys[columns["name"]] == "student" and "id" not in columns:
-        columns["student"] = columns["name"]
+    elif "id" not in columns and (student := table.column("student")) is not None:
+        # Beside a column of names, `student` holds ids; alone, it may hold either.
+        named = columns["name"] != student or "last" in columns
+        columns["id" if named else "student"] = student
     if not columns.keys() - {"group", "time"}:
         raise InputError(
             f"{table.name} has no column of ids: start it with a header such as `id,name`"
@@ -152,10 +157,15 @@ def _email_column(table: Table) -> int | None:
     return next((i for i, c in enumerate(cells) if re.fullmatch(r"[^@\s]+@\S+", c.strip())), None)
 
 
-def _is_gradebook(table: Table) -> bool:
-    return table.column("sis user id", "sis login id") is not None or (
-        table.column("section") is not None and table.column("student", "lastname") is not None
-    )
+def _is_gradebook(table: Table, identifier: int) -> bool:
+    """Whether `ID` holds Canvas's user ids."""
+    top = {header_key(cell) for row in table.rows[:3] for cell in row.cells[:2]}
+    assignments = any(re.search(r" \(\d+\)$", cell) for cell in table.header)
+    return (
+        table.column("sis user id", "sis login id") is not None
+        or "pointspossible" in top
+        or (assignments and table.column("section") is not None)
+    ) and any(row.cells[identifier].strip().isdecimal() for row in table.rows)
 
 
 def _clean(cell: str) -> str:

@@ -35,9 +35,12 @@ class Node(Struct, frozen=True):
         return self.kind == "file" and self.name.lower().endswith(".zip")
 
     def read(self, shown: str) -> bytes:
-        """At most `size` bytes, whatever an archive's data would inflate to."""
+        """Exactly `size` bytes, whatever an archive's data would inflate to."""
         with reading(shown), self.open() as file:
-            return file.read(self.size + 1)[: self.size]
+            data = file.read(self.size + 1)
+        if len(data) != self.size:
+            raise InputError(f"`{shown}` is damaged, or changed while it was being read")
+        return data
 
 
 @contextmanager

@@ -14,6 +14,7 @@ MAX_FILES = 5_000
 MAX_ZIP_ENTRIES = 50_000  # clutter included
 MAX_UNPACKED = 200_000_000
 MAX_ZIP_DEPTH = 4
+MAX_NAME = 500
 
 _CLUTTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini", "node_modules", "site-packages"}
 _NEVER_GRADED = {"conftest.py", "test_public.py", "check.py", "result.json"}
@@ -96,6 +97,8 @@ class _Walk:
         self.unpacked += node.size * node.packed
         if node.kind in REFUSED:
             raise InputError(f"`{shown}` {REFUSED[node.kind]}")
+        if len(node.name) > MAX_NAME:
+            raise InputError(f"`{shown}` has a name of more than {MAX_NAME} characters")
         if self.count > MAX_FILES:
             raise InputError(f"The upload holds more than {MAX_FILES:,} files and folders")
         if self.unpacked > MAX_UNPACKED:

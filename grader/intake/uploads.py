@@ -6,14 +6,7 @@ from contextlib import ExitStack
 from msgspec.structs import replace
 
 from grader.errors import InputError
-from grader.intake.candidates import (
-    EXACT,
-    Candidate,
-    Undecided,
-    choose,
-    listed,
-    read_candidates,
-)
+from grader.intake.candidates import Candidate, Undecided, choose, listed, read_candidates
 from grader.intake.companions import add_answers, add_companions
 from grader.intake.names import UNOPENED_SUFFIX, original_name
 from grader.intake.submission import Submission
@@ -29,7 +22,7 @@ def read_upload(
         with ExitStack() as stack:
             files = unpack(parts, stack)
             candidates, broken = read_candidates(files, assignment, exercises)
-            chosen, notices = _solution(candidates, broken, files, assignment, bool(exercises))
+            chosen, notices = _solution(candidates, broken, files, assignment, exercises)
             submission.sources = {f"{assignment}.py": chosen.code.text}
             submission.cells = chosen.code.cells
             submission.notices += notices
@@ -40,6 +33,9 @@ def read_upload(
         return replace(blank, status="held", reason=f"{error}.")
     except InputError as error:
         return replace(blank, status="unreadable", reason=f"{error}.")
+    except Exception as error:  # one upload, however odd, never stops a class
+        reason = f"Reading the upload failed unexpectedly ({type(error).__name__})."
+        return replace(blank, status="unreadable", reason=reason)
     return submission
 
 
@@ -48,7 +44,7 @@ def _solution(
     broken: list[tuple[int, str]],
     files: list[File],
     assignment: str,
-    by_exercises: bool,
+    exercises: Sequence[str],
 ) -> tuple[Candidate, list[str]]:
     broken = sorted(broken, key=lambda item: -item[0])
     problems = [reason for _, reason in broken] + [
@@ -60,15 +56,16 @@ def _solution(
         held = f"only {listed([file.shown for file in files])}" if files else "nothing"
         nothing = f"There is no `{assignment}.py` or notebook: the upload holds {held}"
         raise InputError(problems[0] if problems else nothing)
-    chosen, why = choose(candidates, by_exercises)
+    chosen, why = choose(candidates, bool(exercises))
     # What cannot be read may be the real solution, and grading the rest would then be a zero.
-    outranked = broken and broken[0][0] > chosen.fit and not by_exercises
-    if problems and (outranked or not chosen.work):
-        serious = [problem for problem in problems if not problem.endswith("is empty")]
-        if serious or chosen.fit < EXACT:
-            raise InputError((serious or problems)[0])
-    if broken and broken[0][0] > chosen.fit and not broken[0][1].endswith("is empty"):
-        raise InputError(broken[0][1])
+    if problems and (not chosen.work or (broken and broken[0][0] > chosen.fit)):
+        raise InputError(problems[0])
+    if not chosen.code.text.strip():
+        raise InputError(f"`{chosen.file.shown}` is empty")
+    related = chosen.fit or chosen.work or any(name in chosen.code.text for name in exercises)
+    if exercises and not related and len(files) > 1:
+        names = listed([file.shown for file in files])
+        raise Undecided(f"There is no `{assignment}.py`, and no exercise was found in {names}")
     notices = [why] if why else []
     renamed = original_name(chosen.file.path.name) != f"{assignment}.py"
     if not why and renamed and len(files) > 1:
