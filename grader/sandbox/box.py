@@ -9,12 +9,11 @@ from typing import TYPE_CHECKING, Self
 
 from grader.errors import CannotConfine
 from grader.intake.submission import Submission
-from grader.sandbox import wire
 from grader.sandbox.child import Child
-from grader.sandbox.session import Session
 
 if TYPE_CHECKING:
     from grader.sandbox.forked import Zygote
+    from grader.sandbox.session import Session
 
 
 class Sandbox:
@@ -46,8 +45,12 @@ class Sandbox:
 
     def open(
         self, submission: Submission, functions: Sequence[str], helpers: bytes = b""
-    ) -> Session:
+    ) -> "Session":
         """A session with the student's code; `helpers` are pickled functions to replace theirs."""
+        # These load numpy, which the zygote should not have to wait for.
+        from grader.sandbox import wire
+        from grader.sandbox.session import Session
+
         text = "\n".join(submission.sources.values())
         # A zygote for each set of packages: loading matplotlib would slow every guest's fork.
         packages = tuple(
