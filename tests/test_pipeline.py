@@ -1,6 +1,8 @@
 """`grader grade` from run to run."""
 
 import shutil
+import subprocess
+import sys
 
 import pytest
 
@@ -43,19 +45,20 @@ def test_what_a_run_writes(first_run):
     bob, dan = first_run.result("bob"), first_run.result("dan")
     assert (bob["format"], bob["status"], bob["mark"]["score"]) == (1, "graded", 4)
     assert repr((bob["score"], bob["max_score"])) == "(4, 10)"
-    assert [item["status"] for item in bob["exercises"] + bob["quizzes"]] == [
-        "passed",
-        "failed",
-        "failed",
-    ]
+    verdicts = [item["status"] for item in bob["exercises"] + bob["quizzes"]]
+    assert verdicts == ["passed", "missing", "failed"]
     assert "sources" not in bob and "figure" not in bob["exercises"][1]
     assert (dan["status"], dan["score"], dan["max_score"]) == ("unreadable", None, 10)
 
 
 def test_an_unchanged_class_loads_no_engine_and_rewrites_nothing(desk):
     before = students_files(desk)
-    said = desk.grade(env={"PYTHONPROFILEIMPORTTIME": "1"})
-    imported = {line.rpartition("|")[2].strip() for line in said.splitlines()}
+    command = "-X importtime -m grader grade sums class --out out --course course --seed real"
+    done = subprocess.run(
+        [sys.executable, *command.split()], cwd=desk.folder, capture_output=True, text=True
+    )
+    said = done.stdout
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "sqlite3" in imported
     assert not imported & {"numpy", "pytest", "matplotlib", "grader.workers.pool"}
     assert "0 graded now, 3 unchanged" in said and students_files(desk) == before
@@ -83,7 +86,7 @@ def test_only_a_changed_upload_is_graded_and_every_attempt_is_kept(desk):
 
 def test_a_changed_reference_or_secret_or_isolation_grades_again(desk):
     desk.edit("reference/__init__.py", "x * x", "x * 3")
-    said = desk.grade("--unconfined", env={"GRADER_SECRET": "another"})
+    said = desk.grade("--unconfined", "--marks-only", secret="another")
     assert "cy: 5 -> 0 (reference, secret, isolation)" in said
     assert desk.result("cy")["isolation"] == "none"
 

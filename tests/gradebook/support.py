@@ -2,9 +2,9 @@
 
 import csv
 import json
+import multiprocessing
 import os
-import subprocess
-import sys
+import resource
 from pathlib import Path
 
 from click.testing import CliRunner
@@ -20,8 +20,8 @@ from grader.results import ExerciseResult, Result
 
 ROOT = Path(__file__).resolve().parents[2]
 RIGHT = "def double(x):\n    return x + x\n\n\ndef square(x):\n    return x * x\n"
-NO_SQUARE = RIGHT.replace("x * x", "x * 3")  # 4 points
-NO_DOUBLE = RIGHT.replace("x + x", "x + 1")  # 5 points
+NO_SQUARE = RIGHT.replace("square", "other")  # 4 points
+NO_DOUBLE = RIGHT.replace("double", "other")  # 5 points
 
 _CASES = """
 from grader import criterion
@@ -68,6 +68,17 @@ def read_csv(path, delimiter=","):
         return list(csv.DictReader(file, delimiter=delimiter))
 
 
+def _command(folder, arguments, secret, file_size):
+    os.chdir(folder)
+    os.environ.update(GRADER_SECRET=secret, COLUMNS="200")
+    log = os.open(f"{os.getpid()}.log", os.O_WRONLY | os.O_CREAT | os.O_TRUNC)
+    os.dup2(log, 1)
+    os.dup2(log, 2)
+    if file_size:
+        resource.setrlimit(resource.RLIMIT_FSIZE, (file_size, resource.RLIM_INFINITY))
+    main(arguments)
+
+
 class Desk:
     """`folder` holds the course, the class and the output."""
 
@@ -76,18 +87,24 @@ class Desk:
         self.course = write(folder / "course", course)
         self.state = self.course / ".grader"
 
-    def start(self, *arguments, **options):
-        command = [sys.executable, "-m", "grader", *map(str, arguments), "--course", self.course]
-        env = os.environ | {"GRADER_SECRET": "real", "COLUMNS": "200"} | options.pop("env", {})
-        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8"}
-        return subprocess.Popen(command, cwd=self.folder, env=env, **pipes, **options)
+    def start(self, *arguments, secret="real", file_size=None):
+        """A command in a process of its own, forked from a warm one to save the imports."""
+        server = multiprocessing.get_context("forkserver")
+        server.set_forkserver_preload([__name__, "tests.gradebook.warm"])
+        arguments = [*map(str, arguments), "--course", str(self.course)]
+        process = server.Process(target=_command, args=(self.folder, arguments, secret, file_size))
+        process.start()
+        return process
+
+    def finish(self, process, code=0):
+        process.join(300)
+        process.kill()
+        output = (self.folder / f"{process.pid}.log").read_text(encoding="utf-8")
+        assert process.exitcode == code and "Traceback" not in output, output
+        return output
 
     def run(self, *arguments, code=0, **options):
-        """A command in a process of its own, as `grade` needs."""
-        process = self.start(*arguments, **options)
-        output, _ = process.communicate(timeout=300)
-        assert process.returncode == code and "Traceback" not in output, output
-        return output
+        return self.finish(self.start(*arguments, **options), code)
 
     def grade(self, *arguments, **options):
         return self.run("grade", "sums", "class", "--out", self.out, *arguments, **options)

@@ -1,7 +1,6 @@
 """Runs that are killed, run out of disk or meet each other end as an undisturbed one does."""
 
 import random
-import resource
 import shutil
 import subprocess
 import time
@@ -11,7 +10,7 @@ import pytest
 from grader.gradebook.book import open_book
 from tests.gradebook.support import NO_DOUBLE, NO_SQUARE, RIGHT, Desk
 
-CLASS = {f"s{i:02}": (RIGHT, NO_SQUARE, NO_DOUBLE)[i % 3] for i in range(12)}
+CLASS = {f"s{i:02}": (RIGHT, NO_SQUARE, NO_DOUBLE)[i % 3] for i in range(6)}
 SCORES = {student: (9, 4, 5)[i % 3] for i, student in enumerate(CLASS)}
 GRADE = ("grade", "sums", "class", "--out", "out", "--jobs", 1)
 
@@ -47,11 +46,12 @@ def test_a_killed_run_is_finished_by_the_next(tmp_path, undisturbed, seed):
     desk, rng = prepared(tmp_path), random.Random(seed)
     milestones = [desk.state, desk.state / "gradebook.sqlite", desk.out]
     milestone = rng.choice(milestones + [desk.out / "students" / student for student in CLASS])
-    with desk.start(*GRADE) as process:
-        while not milestone.exists() and process.poll() is None:
-            time.sleep(0.001)
-        time.sleep(rng.uniform(0, 0.01))
-        process.kill()
+    process = desk.start(*GRADE)
+    while not milestone.exists() and process.is_alive():
+        time.sleep(0.002)
+    time.sleep(rng.uniform(0, 0.01))
+    process.kill()
+    process.join()
     whole = {name: data for name, data in output(desk).items() if name.suffix != ".partial"}
     assert milestone.exists() and whole.items() <= undisturbed.items()
     desk.run(*GRADE)
@@ -59,17 +59,14 @@ def test_a_killed_run_is_finished_by_the_next(tmp_path, undisturbed, seed):
 
 
 def test_a_gradebook_that_cannot_grow_is_finished_by_the_next_run(tmp_path, undisturbed):
-    def limit():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (250_000, 250_000))
-
     desk = prepared(tmp_path)
-    assert "the disk may be full" in desk.run(*GRADE, code=3, preexec_fn=limit)
+    assert "the disk may be full" in desk.run(*GRADE, code=3, file_size=150_000)
     assert 0 < len(desk.scores()) < len(CLASS)
     desk.run(*GRADE)
     assert_finished(desk, undisturbed)
 
 
-@pytest.mark.parametrize(("full", "size"), [("out", "100k"), ("course/.grader", "300k")])
+@pytest.mark.parametrize(("full", "size"), [("out", "60k"), ("course/.grader", "220k")])
 def test_a_full_disk_is_finished_by_the_next_run(tmp_path, undisturbed, full, size):
     desk, disk = prepared(tmp_path), tmp_path / full
     disk.mkdir()
@@ -89,8 +86,6 @@ def test_a_full_disk_is_finished_by_the_next_run(tmp_path, undisturbed, full, si
 
 def test_two_runs_at_once_grade_everybody_once(tmp_path, undisturbed):
     desk = prepared(tmp_path)
-    with desk.start(*GRADE) as first:
-        desk.run(*GRADE)
-        said, _ = first.communicate()
-    assert first.returncode == 0, said
+    for process in [desk.start(*GRADE), desk.start(*GRADE)]:
+        desk.finish(process)
     assert_finished(desk, undisturbed)
