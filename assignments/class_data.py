@@ -1,23 +1,17 @@
 """Labelled data for the classification assignments. Columns are examples."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
+from assignments.datasets import draw_until
+
 Array = NDArray[Any]
-Drawn = TypeVar("Drawn")
 ATTEMPTS = 20_000
-
-
-def redraw(draw: Callable[[], Drawn], fair: Callable[[Drawn], Any]) -> Drawn:
-    """The first result of `draw` that is `fair`."""
-    for _ in range(ATTEMPTS):
-        if fair(drawn := draw()):
-            return drawn
-    raise RuntimeError(f"none of {ATTEMPTS} random datasets was fair")
+redraw = draw_until
 
 
 def class_labels(rng: Generator, N: int, K: int) -> Array:

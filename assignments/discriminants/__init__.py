@@ -1,0 +1,1 @@
+"""Linear discriminants: their geometry, many classes, Fisher's direction and the perceptron."""

@@ -1,0 +1,142 @@
+"""Training sets for the two perceptrons.
+
+The first example is never of the class that zero weights choose. So the usual ways to treat a
+score of 0 all take the same path, and a mistake gives the same weights under each of them.
+"""
+
+from collections.abc import Callable
+from itertools import islice, takewhile
+
+import numpy as np
+from numpy.random import Generator
+
+import reference
+from assignments.class_data import class_labels, lead, separable, signs
+from assignments.datasets import draw_until, whole
+from assignments.discriminants import training
+from reference import Array, homogeneous
+
+Labelled = tuple[Array, Array]
+MAX_EPOCHS = 1500  # a perceptron that never stops early still fits into the time limit
+MOST_NEEDED = 25  # passes that the taught version may take, the one without errors included
+
+
+def binary(drawn: Labelled) -> Labelled:
+    """Two classes with targets in place of labels: class 1, which comes first, is negative."""
+    return drawn[0], -signs(drawn[1])
+
+
+def gapped(rng: Generator, D: int, N: int, K: int) -> Labelled:
+    """Separable clouds, on which each wrong test for stopping ends training too soon."""
+    return _draw(
+        lambda: separable(rng, D, N, K, margin=0.6),
+        lambda *drawn: _takes_some_passes(*drawn) and _tempts_to_stop(*drawn),
+    )
+
+
+def lopsided(rng: Generator, D: int, N: int, K: int) -> Labelled:
+    """Separable bands on which least squares and mean etalons both make errors.
+
+    Most of the last band lies far away, and the boundary before it passes beside the origin.
+    """
+
+    def draw() -> Labelled:
+        bands = np.append([K - 1] * 4, np.arange(N - 4) % (K - 1))
+        along = 0.6 - 3.5 * (K - 2 - bands) - rng.uniform(0, 0.5, N)
+        along[:4] = np.append(rng.uniform(2.6, 3), rng.uniform(7, 9, 3))
+        X = np.vstack([along, rng.normal(size=(D - 1, N))])
+        rotation = np.linalg.qr(rng.normal(size=(D, D))).Q * rng.choice([-1, 1])
+        order = rng.permutation(N)
+        # On a line the far band is the positive one, which calls for a negative bias.
+        names = rng.permutation(K) if D > 1 else np.arange(K)[::-1]
+        return (rotation @ X)[:, order], names[bands[order]]
+
+    return _draw(draw, lambda *drawn: _fools_fits(*drawn) and _takes_some_passes(*drawn))
+
+
+def tangled(rng: Generator, D: int, N: int, K: int) -> Labelled:
+    """Inseparable: an example lies halfway between two of another class."""
+    X, labels = separable(rng, D, N - 1, K)
+    largest = np.bincount(labels).argmax()
+    between = X[:, labels == largest][:, :2].mean(axis=1)
+    return _draw(lambda: _shuffled(rng, np.c_[X, between], np.append(labels, (largest + 1) % K)))
+
+
+def whole_line(rng: Generator, K: int) -> Labelled:
+    """Whole numbers on a line, the last of them so far out that it misleads the other fits."""
+
+    def draw() -> Labelled:
+        near = rng.integers(1, 3)
+        last_two = [near - 1, near, near + rng.integers(2, 4), rng.integers(10, 16)]
+        x = np.append(near - 4.0 * np.arange(K - 2, 0, -1), last_two)
+        bands = np.append(np.arange(K - 1), [K - 2, K - 1, K - 1])
+        return _shuffled(rng, x[None, :] * rng.choice([-1, 1]), rng.permutation(K)[bands])
+
+    return _draw(draw, lambda *drawn: _fools_fits(*drawn) and _ends_off_ties(*drawn))
+
+
+def whole_separable(rng: Generator, D: int, N: int, K: int) -> Labelled:
+    return _draw(
+        lambda: (whole(rng, (D, N), -3, 3), class_labels(rng, N, K)),
+        lambda *drawn: _takes_some_passes(*drawn, most=8) and _ends_off_ties(*drawn),
+    )
+
+
+def whole_tangled(rng: Generator, K: int) -> Labelled:
+    """Whole numbers on a line, with class 1 at both ends."""
+    x = rng.integers(-2, 2) + np.arange(K + 1.0)
+    return x[None, :], np.array([1, 0, *range(2, K), 1])
+
+
+def _draw(draw: Callable[[], Labelled], fair: Callable[..., bool] = lambda *_: True) -> Labelled:
+    return draw_until(draw, lambda drawn: drawn[1][0] != 0 and fair(*drawn))
+
+
+def _shuffled(rng: Generator, X: Array, labels: Array) -> Labelled:
+    order = rng.permutation(len(labels))
+    return X[:, order], labels[order]
+
+
+def _passes(X: Array, labels: Array, rate: float = 1) -> list[training.Passes]:
+    """The taught perceptron, then its cousins that treat ties in other ways."""
+    inputs = homogeneous(X)
+    if labels.max() > 1:
+        rivals = (training.by_argmax, training.by_lead)
+        return [training.multiclass_passes(inputs, labels, r, rate) for r in rivals]
+    rules = (training.taught, training.zero_is_wrong, training.zero_is_negative)
+    return [training.binary_passes(inputs, -signs(labels), r, rate * inputs) for r in rules]
+
+
+def _takes_some_passes(X: Array, labels: Array, most: int = MOST_NEEDED) -> bool:
+    """Whether the second pass still makes errors, and one of the first `most` makes none."""
+    for number, (_, steps) in enumerate(islice(_passes(X, labels)[0], most), start=1):
+        if training.clean(steps):
+            return number > 2
+    return False
+
+
+def _tempts_to_stop(X: Array, labels: Array) -> bool:
+    """Whether, with errors still to come, one pass ends on a right example and one's cancel out."""
+    for passes in _passes(X, labels):
+        all_steps = (steps for _, steps in islice(passes, MOST_NEEDED))
+        early = list(takewhile(lambda steps: not training.clean(steps), all_steps))[:-1]
+        cancel = labels.max() > 1 or 0 in map(training.balance, early)
+        if not cancel or all(steps[-1] for steps in early):
+            return False
+    return True
+
+
+def _fools_fits(X: Array, labels: Array) -> bool:
+    etalons = reference.etalon_discriminants(reference.fit_etalons(X, labels))
+    fits = (etalons, reference.fit_lsq_classifier(X, labels))
+    return all((reference.classify_linear(W, X) != labels).any() for W in fits)
+
+
+def _ends_off_ties(X: Array, labels: Array) -> bool:
+    """Whole numbers can end up exactly on the boundary, where rounding would decide the mark."""
+    for passes in _passes(X, labels) + _passes(X, labels, rate=0.1):
+        weights, converged = training.train(passes, MOST_NEEDED)
+        scores = weights.T @ homogeneous(X)
+        if not converged or (lead(scores) if scores.ndim > 1 else abs(scores)).min() < 1e-6:
+            return False
+    return True

@@ -1,0 +1,1 @@
+"""The wrong implementations behind `mistakes.py`, a module for each topic."""
