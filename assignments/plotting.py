@@ -69,7 +69,8 @@ def draw_boundary(ax: "Axes", w: Array, box: Box, *, arrow: bool = False, **styl
     ends = _crossings(np.asarray(w, float), box)
     if ends is None:
         if style.get("label"):
-            ax.plot([], [], **style | {"label": f"{style['label']} (off the chart)"})
+            style["label"] += " (off the chart)"
+            ax.plot([], [], **style)
         return False
     (line,) = ax.plot(*ends, **style)
     if arrow:

@@ -34,3 +34,6 @@ hints:
     Here `W` has a column for each class, and the 1-of-K targets have a column for each example.
   factor-n: >-
     Nothing in this assignment is averaged but the class means: the within-class scatter is a sum.
+
+equivalent_mutants:
+  "perceptron_step: rate * t -> rate / t": t is −1 or +1, so dividing by it is multiplying by it.

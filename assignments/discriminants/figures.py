@@ -61,6 +61,7 @@ def undecided(figure: Figure) -> None:
 
 def projections(figure: Figure) -> None:
     X, labels = scenes.STRETCHED
+    figure.set_figheight(3.2)
     joining, fisher = figure.subplots(1, 2)
     scenes.draw_projection(joining, reference.fit_etalons(X, labels) @ [-1, 1], X, labels, YOURS)
     scenes.draw_projection(fisher, reference.fisher_direction(X, labels), X, labels, RIGHT)

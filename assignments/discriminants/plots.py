@@ -26,7 +26,7 @@ GRID = plotting.grid(scenes.SQUARE)
 CENTRES = np.array([[-2.0, 2, 2, -2], [-2, -1.5, 2, 1.5]])
 # The etalons' pairwise boundaries, shifted so that they no longer meet in points.
 FOUR_CLASSES = np.vstack(
-    [[3.0, -3, 2, 3, -2, 4], np.diff(CENTRES[:, np.triu_indices(4, 1)], axis=1)[:, 0] * -1]
+    [[5.0, -7, 4, 6, -5, 6], np.diff(CENTRES[:, np.triu_indices(4, 1)], axis=1)[:, 0] * -1]
 )
 ANGLES = np.arange(0, 180, 12)
 DIRECTIONS = 2 * np.column_stack([np.cos(np.radians(ANGLES)), np.sin(np.radians(ANGLES))])
@@ -64,8 +64,8 @@ def distances(figure: Figure, yours: Any, right: Any) -> None:
 def projection(figure: Figure, yours: Any, right: Any) -> None:
     """Of all multiples of x, the nearest to g is where the rest meets the line at a right angle."""
     ax = figure.subplots()
-    ax.axline((0, 0), X, color=DATA, linewidth=0.6)
-    for name, tip in (("g", G), ("x", X)):
+    ax.axline((0, 0), tuple(X), color=DATA, linewidth=0.6)
+    for name, tip in (("g", tuple(G)), ("x", tuple(X))):
         ax.annotate("", tip, (0, 0), arrowprops={"arrowstyle": "-|>", "color": DATA, "lw": 1.6})
         ax.annotate(name, tip, (-8, 6), textcoords="offset points", style="italic")
     held, label = _shown(yours, -0.9, 3.9)
@@ -150,6 +150,7 @@ def criterion_by_angle(figure: Figure, yours: Any, right: Any) -> None:
 def fisher_projection(figure: Figure, yours: Any, right: Any) -> None:
     """Projected onto Fisher's direction, the two classes overlap least."""
     panels = figure.subplots(1, 2)
+    figure.set_figheight(3.2)
     for ax, v, style in zip(panels, (yours, right), (AS_YOURS, AS_RIGHT), strict=True):
         scenes.draw_projection(ax, v, *scenes.STRETCHED, style["color"])
         ax.set_title(style["label"])
@@ -185,7 +186,7 @@ def separating_line(figure: Figure, yours: Any, right: Any) -> None:
     plotting.draw_boundary(ax, right[0], box, **AS_RIGHT | {"label": "one right answer"})
     plotting.draw_boundary(ax, yours[0], box, arrow=True, **AS_YOURS)
     plotting.mark_wrong(ax, points, wrong)
-    plotting.frame(ax, box, equal=True)
+    plotting.frame(ax, box)
     ax.set_title(_verdict(yours[1], wrong))
     _legend(figure, 3)
 

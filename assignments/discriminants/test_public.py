@@ -92,7 +92,7 @@ def test_perceptron_step(compare, rng, D, t, side):
 def test_perceptron_step_near_the_boundary(compare, rng):
     """Leaves the weights alone for an example that is only just right."""
     w, x = data.whole_step_data(rng, 1, 0)
-    compare(w + [0.25, 0], x, 1, 0.5)
+    compare(w + np.array([0.25, 0]), x, 1, 0.5)
 
 
 @criterion("perceptron")

@@ -18,7 +18,7 @@ from reference import Array, homogeneous
 
 Labelled = tuple[Array, Array]
 MAX_EPOCHS = 1500  # a perceptron that never stops early still fits into the time limit
-MOST_NEEDED = 25  # passes that the taught version may take, the one without errors included
+MOST_NEEDED = 30  # passes that the taught version may take, the one without errors included
 
 
 def binary(drawn: Labelled) -> Labelled:
@@ -30,7 +30,7 @@ def gapped(rng: Generator, D: int, N: int, K: int) -> Labelled:
     """Separable clouds, on which each wrong test for stopping ends training too soon."""
     return _draw(
         lambda: separable(rng, D, N, K, margin=0.6),
-        lambda *drawn: _takes_some_passes(*drawn) and _tempts_to_stop(*drawn),
+        lambda X, labels: _takes_some_passes(X, labels) and _tempts_to_stop(X, labels),
     )
 
 
@@ -44,14 +44,17 @@ def lopsided(rng: Generator, D: int, N: int, K: int) -> Labelled:
         bands = np.append([K - 1] * 4, np.arange(N - 4) % (K - 1))
         along = 0.6 - 3.5 * (K - 2 - bands) - rng.uniform(0, 0.5, N)
         along[:4] = np.append(rng.uniform(2.6, 3), rng.uniform(7, 9, 3))
-        X = np.vstack([along, rng.normal(size=(D - 1, N))])
+        X = np.vstack([along + (3 if D == 1 else 0), rng.normal(size=(D - 1, N))])
         rotation = np.linalg.qr(rng.normal(size=(D, D))).Q * rng.choice([-1, 1])
         order = rng.permutation(N)
         # On a line the far band is the positive one, which calls for a negative bias.
         names = rng.permutation(K) if D > 1 else np.arange(K)[::-1]
         return (rotation @ X)[:, order], names[bands[order]]
 
-    return _draw(draw, lambda *drawn: _fools_fits(*drawn) and _takes_some_passes(*drawn))
+    least = 12 if D == 1 else 3  # a loop that gives up after ten passes must not get through
+    return _draw(
+        draw, lambda X, labels: _takes_some_passes(X, labels, least) and _fools_fits(X, labels)
+    )
 
 
 def tangled(rng: Generator, D: int, N: int, K: int) -> Labelled:
@@ -72,13 +75,13 @@ def whole_line(rng: Generator, K: int) -> Labelled:
         bands = np.append(np.arange(K - 1), [K - 2, K - 1, K - 1])
         return _shuffled(rng, x[None, :] * rng.choice([-1, 1]), rng.permutation(K)[bands])
 
-    return _draw(draw, lambda *drawn: _fools_fits(*drawn) and _ends_off_ties(*drawn))
+    return _draw(draw, lambda X, labels: _fools_fits(X, labels) and _ends_off_ties(X, labels))
 
 
 def whole_separable(rng: Generator, D: int, N: int, K: int) -> Labelled:
     return _draw(
         lambda: (whole(rng, (D, N), -3, 3), class_labels(rng, N, K)),
-        lambda *drawn: _takes_some_passes(*drawn, most=8) and _ends_off_ties(*drawn),
+        lambda X, labels: _takes_some_passes(X, labels, most=8) and _ends_off_ties(X, labels),
     )
 
 
@@ -107,11 +110,11 @@ def _passes(X: Array, labels: Array, rate: float = 1) -> list[training.Passes]:
     return [training.binary_passes(inputs, -signs(labels), r, rate * inputs) for r in rules]
 
 
-def _takes_some_passes(X: Array, labels: Array, most: int = MOST_NEEDED) -> bool:
-    """Whether the second pass still makes errors, and one of the first `most` makes none."""
+def _takes_some_passes(X: Array, labels: Array, least: int = 3, most: int = MOST_NEEDED) -> bool:
+    """Whether the number of the first pass without errors lies between `least` and `most`."""
     for number, (_, steps) in enumerate(islice(_passes(X, labels)[0], most), start=1):
         if training.clean(steps):
-            return number > 2
+            return number >= least
     return False
 
 

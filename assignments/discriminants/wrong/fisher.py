@@ -119,7 +119,7 @@ def _criterion(
 ) -> Wrong:
     def wrong(right: Wrong, v: Array, X: Array, labels: Array) -> float:
         A, B = X[:, labels == 0], X[:, labels == 1]
-        return ratio(v @ gap(A, B), v @ scatter(A, B) @ v)
+        return ratio(float(v @ gap(A, B)), float(v @ scatter(A, B) @ v))
 
     return wrong
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 
@@ -49,15 +50,15 @@ HINTS = {
 }
 
 
-def _on_scores(decide: Callable[[Array], Array]) -> Wrong:
+def _on_scores(decide: Callable[[Array], Any]) -> Wrong:
     return lambda right, W, X, *K: decide(class_scores(W, X))
 
 
-def _on_claims(decide: Callable[[Array], Array]) -> Wrong:
+def _on_claims(decide: Callable[[Array], Any]) -> Wrong:
     return _on_scores(lambda scores: decide(scores >= 0))
 
 
-def _on_votes(decide: Callable[[Array], Array]) -> Wrong:
+def _on_votes(decide: Callable[[Array], Any]) -> Wrong:
     return _on_claims(lambda claims: decide(tally(claims)))
 
 
