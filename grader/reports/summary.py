@@ -118,4 +118,4 @@ def _short(text: str) -> str:
 
 
 def _some(names: list[str], total: int, noun: str) -> str:
-    return f"all {total} {noun}" if len(names) == total > 1 else ", ".join(names)
+    return f"{len(names)} of {total} {noun}" if len(names) > 3 else ", ".join(names)

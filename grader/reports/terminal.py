@@ -80,8 +80,7 @@ def _table(console: Console, students: Sequence[Summary]) -> Table:
 
 def _remark(s: Summary) -> str:
     losses = s.losses()
-    more = [f"{len(losses) - 2} more"] if len(losses) > 2 else []
-    return "; ".join([*losses[:2], *more])
+    return f"{losses[0]} (+{len(losses) - 1} more)" if len(losses) > 1 else "".join(losses)
 
 
 def _totals(students: Sequence[Summary]) -> str:

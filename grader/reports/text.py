@@ -33,9 +33,9 @@ def render_opening(result: Result, mark: Mark | None = None) -> str:
         f"{result.title or result.assignment}: {score}",
         *standing.remarks,
         standing.comment and f"From your instructor: {standing.comment}",
-        f"Fix `{first.name}` first. {wording.advice(first)}"
+        f"{wording.first_step(first)}. {wording.advice(first)}"
         if first
-        else wording.all_clear(result),
+        else wording.all_clear(result, standing.quizzes),
     )
 
 
@@ -53,10 +53,10 @@ def render_exercise(exercise: ExerciseResult) -> str:
         exercise.observed,
         f"Hint: {exercise.diagnosis.message}" if exercise.diagnosis else "",
         wording.dependence(exercise),
+        *notes,
         _example(exercise.example) if exercise.example else "",
         _lines("Where it stopped:", *frames) if frames else "",
         output and f"Your code printed:\n{indent(output, '  ')}",
-        *notes,
     )
 
 

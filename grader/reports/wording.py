@@ -114,20 +114,28 @@ def _sealed(quiz: QuizResult) -> tuple[QuizResult, Verdict]:
     return replace(quiz, score=None, explanation=""), verdict
 
 
-def all_clear(result: Result) -> str:
+def all_clear(result: Result, quizzes: Sequence[tuple[QuizResult, Verdict]] = ()) -> str:
     """What stands in place of the first thing to fix when no exercise lost points."""
     if not result.exercises or result.first_to_fix:
         return ""
+    praise = "Every exercise is right. Well done."
     if any(exercise.status != "passed" for exercise in result.exercises):
-        return "Every exercise earned its points."
-    return "Every exercise is right. Well done."
+        praise = "Every exercise earned its points."
+    missed = [quiz.name for quiz, _ in quizzes if quiz.score == 0]
+    return f"{praise} In the quiz, look again at {names(missed)}." if missed else praise
 
 
 def advice(exercise: ExerciseResult) -> str:
-    """The one sentence to read about a failure."""
-    if exercise.diagnosis:
-        return exercise.diagnosis.message
-    return exercise.observed or f"{EXERCISES[exercise.status].label}."
+    """A failure in short. A known mistake's hint stands alone; a general one needs the facts."""
+    diagnosis = exercise.diagnosis
+    if diagnosis and diagnosis.known:
+        return diagnosis.message
+    told = f"{exercise.observed} {diagnosis.message if diagnosis else ''}".strip()
+    return told or f"{EXERCISES[exercise.status].label}."
+
+
+def first_step(exercise: ExerciseResult) -> str:
+    return f"{'Write' if exercise.status == 'missing' else 'Fix'} `{exercise.name}` first"
 
 
 def knock_on(result: Result, exercise: ExerciseResult) -> str:

@@ -109,5 +109,7 @@ def test_two_thousand_students_can_be_sorted_searched_and_opened(browser, tmp_pa
         assert page.inner_text("#shown") == f"{halvers} of 2000 shown"
         page.fill("#search", "zak")
         assert column(0) == ["Žák Ž z#1"]
+        page.set_viewport_size({"width": PHONE, "height": 800})
+        assert page.locator("#students tbody").bounding_box()["height"] < 200
         page.click("#students tr:not([hidden]) a")
         assert "Hers." in page.inner_text("header")

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from grader.reports.student import render_report
 from grader.reports.text import render_exercise, render_opening, render_text
-from grader.results import Mark
+from grader.results import Diagnosis, Mark
 from tests.reports.samples import exercise, mixed, quiz, result, ungraded
 
 
@@ -110,6 +110,14 @@ def test_a_hidden_blank_quiz_does_not_give_the_answer(render):
 def test_praise_is_for_work_that_is_all_right(render):
     assert "Well done" in render(result([exercise("mse")]))
     assert "Well done" not in render(mixed())
+    assert "look again at line_fit" in render(result([exercise("mse")], [quiz()]))
+
+
+@both
+def test_a_general_hint_opens_with_what_happened(render):
+    hint = Diagnosis("endless-loop", "Look at your loop.")
+    work = result([exercise("mse", "timeout", observed="It never ended.", diagnosis=hint)])
+    assert_in_order(render(work)[:140], "Fix mse first", "It never ended. Look at your loop.")
 
 
 @both
