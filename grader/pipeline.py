@@ -20,7 +20,7 @@ from grader.course.secret import Secret, find_secret, open_state
 from grader.errors import InputError
 from grader.export.folder import Folder
 from grader.gradebook.book import open_book
-from grader.gradebook.marks import Entry, caveats
+from grader.gradebook.marks import Entry, caveats, some
 from grader.gradebook.recorder import Move, Recorder, basis_of
 from grader.gradebook.records import Attempt, Basis
 from grader.intake.classes import read_class, read_one
@@ -156,8 +156,10 @@ class _Run:
         outcome, book = self.outcome, self.recorder.book
         outcome.entries.sort(key=lambda entry: entry.standing.student)
         outcome.summaries.sort(key=lambda summary: summary.student)
-        summaries, entries = list(outcome.summaries), list(outcome.entries)
+        for student in self.recorder.former_ids:
+            self.folder.forget(student)
         # Those whom the folder holds from earlier runs keep their place in its tables.
+        summaries, entries = list(outcome.summaries), list(outcome.entries)
         for student in sorted(self.folder.students() - {summary.student for summary in summaries}):
             if standing := self.recorder.standings.get(student):
                 entries.append(Entry(standing, self.recorder.terms(student), self.started))
@@ -165,6 +167,8 @@ class _Run:
             elif not whole_class and (summary := self.folder.recover(student)):
                 summaries.append(summary)
         outcome.notices = [*self.recorder.notices, *notices, *caveats(entries)]
+        if whole_class and (gone := [s.student for s in summaries[len(outcome.summaries) :]]):
+            outcome.notices.append(f"Not among these uploads, so left as they were: {some(gone)}.")
         self.folder.write_tables(summaries, outcome.notices)
         outcome.moves = self.recorder.announce(entries)
         return outcome

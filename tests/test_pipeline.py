@@ -115,6 +115,22 @@ def test_one_student_joins_the_table_of_the_class(desk):
     assert desk.table() == MARKS
 
 
+def test_a_student_missing_from_a_later_download_keeps_their_row(desk):
+    shutil.rmtree(desk.folder / "class/cy")
+    assert "left as they were: cy." in desk.grade()
+    assert desk.table() == MARKS
+
+
+def test_a_roster_given_later_leaves_one_line_for_each_student(tmp_path):
+    desk = Desk(tmp_path)
+    roster = "Student,ID,SIS User ID,Section\nAnn,11,007,A\n"
+    write(tmp_path, {"class/ann_11_901_sums.py": RIGHT, "roster.csv": roster})
+    desk.grade()
+    desk.do("override", "sums", "11", 3, "--reason", "copied")
+    desk.grade("--roster", "roster.csv")
+    assert desk.table() == {"007": "3"} and not (desk.out / "students/11").exists()
+
+
 def test_an_ungraded_upload_falls_short_of_any_threshold(desk):
     assert "not graded: dan." in desk.grade("--fail-under", 0, code=1)
 

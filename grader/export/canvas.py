@@ -40,7 +40,7 @@ def to_canvas(export: Export, gradebook: Path | None, title: str, column: str | 
 def _fill(export: Export, table: Table, column: int) -> None:
     """Only graded students and this one column: a blank cell would erase a grade."""
     identity = {name: i for name in _IDENTITY if (i := table.column(name)) is not None}
-    limits = [r for r in table.rows if "pointspossible" in map(header_key, r.cells[:column])]
+    limits = [r for r in table.rows if "pointspossible" in map(header_key, r.cells)]
     limit = limits[0].cells[column].strip() if limits else ""
     maximum = read_number(limit)
     if limit and maximum is None:

@@ -1,10 +1,11 @@
 """The output folder of `grader grade`.
 
-A student's files end in a stamp of all that they were made from. So the files themselves say
-whether they are up to date, whatever was killed, deleted or copied in between.
+The pages and each result.json end in a stamp of all that they were made from. So the files
+themselves say whether they are up to date, whatever was killed, deleted or copied in between.
 """
 
 import os
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -17,7 +18,6 @@ from grader.files import write_atomic
 from grader.gradebook.book import Gradebook
 from grader.gradebook.marks import Entry
 from grader.gradebook.recorder import digest
-from grader.reports.classroom import render_index
 from grader.reports.summary import Summary, summarise
 from grader.reports.wording import standing
 from grader.results import FORMAT, Mark, Result
@@ -41,7 +41,15 @@ class Folder:
                     partial.unlink(missing_ok=True)
 
     def students(self) -> set[str]:
-        return {path.name for path in self.out.glob("students/*")}
+        return {path.parent.name for path in self.out.glob("students/*/result.json")}
+
+    def forget(self, student: str) -> None:
+        """Remove the files of an id that is no longer in use."""
+        folder = self.out / "students" / student
+        for name in ("report.html", "result.json"):
+            (folder / name).unlink(missing_ok=True)
+        with suppress(OSError):  # it is not there, or holds something of the user's
+            folder.rmdir()
 
     def publish(self, book: Gradebook, entry: Entry, result: Result | None = None) -> Summary:
         """Bring one student's files up to date. The result is unpacked only if it is needed."""
@@ -61,7 +69,7 @@ class Folder:
         if report in stale:
             from grader.reports.student import render_report
 
-            write_atomic(report, f"{render_report(result, mark)}\n<!-- {stamp} -->\n")
+            _write_page(report, render_report(result, mark), stamp)
         if record in stale:
             content = msgspec.json.encode(for_student(result, mark) | {"stamp": stamp})
             write_atomic(record, msgspec.json.format(content) + b"\n")
@@ -86,8 +94,12 @@ class Folder:
 
     def write_tables(self, summaries: list[Summary], notices: list[str]) -> None:
         write_atomic(self.out / "grades.csv", csv_text(marks_table(self.assignment, summaries)))
-        page = render_index(self.assignment, summaries, notices, links=self.reports)
-        write_atomic(self.out / "index.html", page)
+        stamp = digest(summaries, notices, self.reports, self.assignment.digests)
+        if not _bears(self.out / "index.html", stamp):
+            from grader.reports.classroom import render_index
+
+            page = render_index(self.assignment, summaries, notices, links=self.reports)
+            _write_page(self.out / "index.html", page, stamp)
 
 
 def for_student(result: Result, mark: Mark) -> dict[str, Any]:
@@ -117,6 +129,10 @@ def _whole(value: Any) -> Any:
     if isinstance(value, list):
         return [_whole(item) for item in value]
     return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def _write_page(path: Path, page: str, stamp: str) -> None:
+    write_atomic(path, f"{page}\n<!-- {stamp} -->\n")
 
 
 def _bears(path: Path, stamp: str) -> bool:

@@ -12,9 +12,10 @@ from grader.errors import InputError
 from grader.files import open_atomic
 from grader.gradebook.book import Gradebook
 from grader.gradebook.marks import Entry, read_entries, remarks, some
+from grader.intake.ids import moodle_id
 from grader.intake.roster import read_roster
 from grader.results import Result
-from grader.tables import Row, Table
+from grader.tables import Row, Table, header_key
 
 _CENT = Decimal("0.01")
 
@@ -57,8 +58,10 @@ class Export:
     def by_number(self, lms: str, sheet: Path | None) -> dict[str, Entry]:
         """The entries by the LMS's number: the download's own, or else one found in `sheet`."""
         numbers: dict[str, set[str]] = {}
+        names: dict[str, str] = {}
         for person in read_roster(sheet) if sheet else ():
             number = person.moodle_id if lms == "moodle" else person.canvas_id
+            names[number] = person.name
             for alias in (person.id, *person.aliases) if number else ():
                 numbers.setdefault(alias.casefold(), set()).add(number)
         found: dict[str, Entry] = {}
@@ -69,7 +72,7 @@ class Export:
             origin = entry.standing.origin
             own = numbers.get(entry.standing.student.casefold(), set())
             if origin.lms == lms and origin.lms_id:
-                own = {origin.lms_id}
+                own = set() if _is_another(entry, names.get(origin.lms_id)) else {origin.lms_id}
             if len(own) == 1:
                 found[min(own)] = entry
         return found
@@ -114,6 +117,13 @@ class Export:
         if maxima - ours:
             before, after = (" or ".join(f"{m.normalize():f}" for m in s) for s in (ours, maxima))
             self.warnings.append(f"Marks out of {before} are scaled to the maximum of {after}.")
+
+
+def _is_another(entry: Entry, name: str | None) -> bool:
+    """Moodle numbers teams and participants apart, so a team's number may be a stranger's."""
+    standing = entry.standing
+    unlisted = standing.student == moodle_id(standing.name, standing.origin.lms_id)
+    return unlisted and header_key(name or "") not in header_key(standing.name)
 
 
 def _trailing_number(cell: str) -> str:

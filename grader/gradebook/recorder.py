@@ -57,6 +57,7 @@ class Recorder:
         self.trial = trial and fingerprint not in real
         self.aside = self.trial and bool(real)
         self.notices: list[str] = []
+        self.former_ids: list[str] = []
         if self.aside:
             self.standings = {}
             self.notices.append(
@@ -124,6 +125,8 @@ class Recorder:
         if standing := self.standings.get(submission.student):
             attempts = [*attempts, standing.attempt]
         same = [attempt.upload for attempt in attempts if attempt.basis.work == basis.work]
+        if same and origin.lms == "" and origin.submitted_at is None:
+            origin = same[-1].origin  # a copy taken out of the download is no less late
         times = [u.origin.submitted_at for u in same if u.origin.lms == origin.lms]
         if known := [moment for moment in (*times, origin.submitted_at) if moment]:
             # Every fetch sees the same code again, so the first counts. Else the latest word does.
@@ -139,6 +142,7 @@ class Recorder:
             return
         if number in (student.rpartition("-")[2], old.student.rpartition("-")[2]):
             del self.standings[old.student]
+            self.former_ids.append(old.student)
             self.standings[student] = self.book.rename(self.assignment, old, student)
 
 

@@ -59,6 +59,11 @@ def test_the_teachers_separator_and_decimal_mark_are_kept(desk):
     assert lines(desk)[1] == '"Lee; Ann";11;007;A;14,50'
 
 
+def test_columns_go_back_in_the_order_that_canvas_wants(desk):
+    export(desk, "Small sums (71),Section,ID,Student\n20,,,Points Possible\n,A,11,Ann\n")
+    assert lines(desk) == ["Student,ID,Section,Small sums (71)", "Ann,11,A,14.50"]
+
+
 def test_an_unclear_column_is_asked_for(desk):
     sheet = GRADEBOOK.replace("Small sums", "Lab 2")
     assert "`Quiz (70)`, `Lab 2 (71)`" in export(desk, sheet, code=2)

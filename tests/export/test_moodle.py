@@ -108,6 +108,14 @@ def test_a_mark_without_a_row_is_not_lost_in_silence(desk):
     assert "cy: no row of" in export(desk, GERMAN)
 
 
+def test_a_teams_number_is_not_taken_for_a_participants(desk):
+    desk.enter("Team-Kiwi-12", 9, "Team Kiwi", lms="moodle", lms_id="12")
+    desk.enter("Cy-Roe-13", 5, "Cy Roe", lms="moodle", lms_id="13")
+    assert "Team-Kiwi-12, cy: no row of" in export(desk, ENGLISH)
+    grades = [row["Grade"] for row in read_csv(desk.out / "sums-worksheet.csv")]
+    assert grades == ["14.50", "3.00", "10.00"]
+
+
 def test_the_feedback_zip_has_the_names_that_moodle_reads(desk):
     export(desk, ENGLISH)
     with zipfile.ZipFile(desk.out / "sums-feedback.zip") as archive:

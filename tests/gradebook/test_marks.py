@@ -93,6 +93,8 @@ def test_a_time_outlives_a_run_without_the_roster(desk):
     moodle(desk, "ann", 8, "2025-10-07 12:00")
     desk.enter("ann", 8, lms="moodle")
     assert desk.scores() == {"ann": 7}
+    desk.enter("ann", 8)  # the same file, graded by itself
+    assert desk.scores() == {"ann": 7}
 
 
 def test_an_override_is_final_until_cleared(desk):
