@@ -1,0 +1,1 @@
+"""Etalons: nearest-mean classifiers, their linear form, and Gaussian classes."""

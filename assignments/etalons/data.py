@@ -1,0 +1,90 @@
+"""Seeded data for the cases of this assignment."""
+
+import numpy as np
+from numpy.random import Generator
+
+import reference
+from assignments.class_data import clouds, lead, queries, redraw, stretch
+from assignments.datasets import off_zero, whole
+from reference import Array
+
+MARGIN = 0.05  # the least by which the winning class wins, far above float32's rounding
+
+
+def squared_distances(E: Array, X: Array) -> Array:
+    """From each column of E (D, K) to each of X (D, N), as (K, N)."""
+    return np.sum(E * E, axis=0)[:, None] - 2 * E.T @ X + np.sum(X * X, axis=0)
+
+
+def city_block(E: Array, X: Array) -> Array:
+    """The sums of absolute differences, as (K, N)."""
+    return np.abs(E[:, :, None] - X[:, None, :]).sum(axis=0)
+
+
+def labelled(rng: Generator, D: int, N: int, K: int) -> tuple[Array, Array]:
+    """Clouds whose first example is not of class 0, so that the order of classes is tested."""
+    return redraw(lambda: clouds(rng, D, N, K), lambda data: data[1][0] != 0)
+
+
+def etalons(rng: Generator, D: int, K: int) -> Array:
+    """(D, K) points, off centre, apart from each other and in no order."""
+    steps = rng.permuted(np.tile(np.arange(K) - (K - 1) / 2, (D, 1)), axis=1)
+    return (steps + rng.uniform(-0.3, 0.3, (D, K))) * 4 / K + off_zero(rng, (D, 1), 1, 2.5)
+
+
+def etalons_and_queries(rng: Generator, D: int, N: int, K: int) -> tuple[Array, Array]:
+    """Etalons, and N examples off ties, of which every class wins some."""
+    E = etalons(rng, D, K)
+    return E, _contested(rng, reference.etalon_discriminants(E), E, N)
+
+
+def machine_and_queries(rng: Generator, D: int, N: int, K: int) -> tuple[Array, Array]:
+    """A `W` that no etalons give, and examples of which half have only negative scores."""
+    centres = etalons(rng, D, K)
+    weights = centres * rng.uniform(1.5, 3, (D, 1))
+    W = np.vstack([-np.sum(centres * weights, axis=0) / 2, weights])
+    X = _contested(rng, W, centres, N)
+    W[0] -= np.median(reference.class_scores(W, X).max(axis=0)) + MARGIN
+    return W, X
+
+
+def _contested(rng: Generator, W: Array, centres: Array, N: int) -> Array:
+    """The centres, which their own classes win, shuffled among points around and between them."""
+    D, K = centres.shape
+    around = np.column_stack([centres, np.tile(centres.mean(axis=1, keepdims=True), 2 * K)])
+    X = queries(rng, D, N - K, lambda X: lead(reference.class_scores(W, X)) > MARGIN, around)
+    return rng.permutation(np.hstack([centres + rng.uniform(-0.02, 0.02, (D, K)), X]), axis=1)
+
+
+def priors(rng: Generator, K: int) -> Array:
+    """K clearly different probabilities that sum to 1."""
+    weights = rng.permutation(K) + rng.uniform(0.7, 1, K)
+    return weights / weights.sum()
+
+
+def gaussian_model(rng: Generator, D: int, K: int) -> tuple[Array, Array, Array]:
+    """Means, a tilted and well-conditioned covariance, and priors."""
+    root = stretch(rng, D) * rng.uniform(0.8, 1.3)
+    return etalons(rng, D, K), root @ root.T, priors(rng, K)
+
+
+def whole_etalons(rng: Generator, D: int, K: int) -> Array:
+    """Small whole numbers that differ along each row, with a first etalon that holds no 0 or 1."""
+    values = np.tile(np.arange(-3.0, 5), (D, 1))
+    return redraw(lambda: rng.permuted(values, axis=1)[:, :K], lambda E: (abs(E[:, 0]) > 1).all())
+
+
+def whole_queries(rng: Generator, W: Array, N: int) -> Array:
+    """N small whole-numbered examples on which the discriminants `W` do not tie."""
+
+    def draw() -> Array:
+        X = whole(rng, (len(W) - 1, 3 * N), -4, 5)
+        return X[:, lead(reference.class_scores(W, X)) > MARGIN][:, :N]
+
+    return redraw(draw, lambda X: X.shape[1] == N)
+
+
+def nice_priors(rng: Generator, K: int) -> Array:
+    """Unequal priors in tenths, for two or three classes."""
+    choices = {2: [[2, 8], [4, 6], [3, 7]], 3: [[2, 3, 5], [1, 3, 6], [1, 4, 5]]}[K]
+    return rng.permutation(rng.choice(choices)) / 10

@@ -1,0 +1,170 @@
+"""The student's results beside the expected ones, on fixed illustrations."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+import reference
+from assignments import palette, plotting
+from assignments.etalons import scenes
+from assignments.etalons.digits import digits, mosaic
+from assignments.etalons.scenes import BOX, ETALONS
+from grader import plot
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+EXPECTED: Any = {"color": palette.RIGHT, "linewidth": 2.5, "label": "expected"}
+YOURS: Any = {"color": palette.YOURS, "linewidth": 2, "linestyle": "--", "label": "yours"}
+
+GRID = plotting.grid(BOX)
+MACHINE = np.array([[-3.0, -7, -18, -9], [-1, 1, 2, -0.5], [-0.5, -1, 1.5, 1.5]])
+TRAINING_SIZES = [10, 20, 40, 80, 160]
+LINE = np.linspace(-4, 5, 60)
+
+
+def curve(ax: "Axes", x: Any, yours: Any, right: Any, limits: Any, **style: Any) -> None:
+    """Two curves within fixed `limits`; where yours leaves them, arrowheads say which way."""
+    low, high = limits
+    ax.plot(x, right, **EXPECTED | style)
+    seen = ((low <= yours) & (yours <= high)).any()
+    ax.plot(x, yours, **YOURS | style | {"label": "yours" if seen else "yours (off the chart)"})
+    every = slice(None, None, max(1, len(x) // 10))
+    for beyond, edge, marker in ((yours > high, high, "^"), (yours < low, low, "v")):
+        if len(at := np.asarray(x)[every][beyond[every]]):
+            ax.plot(at, np.full(len(at), edge), marker, color=palette.YOURS, clip_on=False)
+    ax.set_ylim(limits)
+
+
+def regions(figure: "Figure", yours: Any, right: Any, K: int) -> list["Axes"]:
+    figure.set_size_inches(6, 3.3)
+    return plotting.compare_regions(figure, yours, right, BOX, K)
+
+
+def regions_and_biases(figure: "Figure", yours: Any, right: Any, centres: Any) -> list["Axes"]:
+    """The regions of two `W`, with each class's bias written under its centre."""
+    panels = regions(figure, scenes.regions_of(yours), scenes.regions_of(right), centres.shape[1])
+    for ax, W in zip(panels, (yours, right), strict=True):
+        scenes.draw_etalons(ax, centres)
+        for (x, y), bias in zip(centres.T, W[0], strict=True):
+            ax.text(x, y - 0.6, f"{bias:.3g}".replace("-", "−"), ha="center", va="top", zorder=6)
+    return panels
+
+
+# The first images are in the order 0, 1, 2, ..., which would hide a mix-up of the classes.
+@plot("fit_etalons", on=digits(slice(35, 235)))
+def digit_etalons(figure: "Figure", yours: Any, right: Any) -> None:
+    """The ten etalons of 200 handwritten digits (UCI: Alpaydin and Kaynak, CC BY 4.0): each is
+    the mean image of its class. Any pixel of yours that differs is marked in a third row."""
+    wrong = ~(np.abs(yours - right) < 0.01)
+    rows = {"yours": np.nan_to_num(yours), "expected": right}
+    ink = np.vstack([mosaic(images) for images in rows.values()])
+    picture = np.repeat(1 - np.clip(ink / 16, 0, 1)[:, :, None], 3, axis=2)
+    if wrong.any():
+        rows["differs"] = wrong
+        colour = np.array(list(bytes.fromhex(palette.YOURS[1:]))) / 255
+        picture = np.vstack([picture, np.where(mosaic(wrong)[:, :, None], colour, 1)])
+    figure.set_size_inches(6, 0.4 + 0.52 * len(rows))
+    ax = figure.subplots()
+    ax.imshow(picture, interpolation="nearest", extent=(-0.5, 9.5, len(rows) - 0.5, -0.5))
+    ax.set(xticks=range(10), yticks=range(len(rows)), yticklabels=list(rows))
+    ax.tick_params(length=0)
+    ax.spines[:].set_visible(False)
+
+
+@plot("classify_etalons", on=(ETALONS, GRID))
+def nearest_regions(figure: "Figure", yours: Any, right: Any) -> None:
+    """The class given to each point of the plane. Every star is an etalon and should lie in its
+    own colour, with straight borders halfway to its neighbours. Dark or grey is no class."""
+    for ax in regions(figure, yours, right, 4):
+        scenes.draw_etalons(ax, ETALONS)
+
+
+@plot("etalon_discriminants", on=(ETALONS,))
+def discriminant_regions(figure: "Figure", yours: Any, right: Any) -> None:
+    """Where each discriminant is the largest, with its bias under its etalon. The right biases
+    put every border halfway between two etalons."""
+    regions_and_biases(figure, yours, right, ETALONS)
+
+
+@plot("classify_linear", on=(MACHINE, GRID))
+def linear_regions(figure: "Figure", yours: Any, right: Any) -> None:
+    """The class given to each point of the plane by four linear discriminants. Inside the dotted
+    line all four are negative, and the largest still wins. Dark or grey is no class."""
+    best = reference.class_scores(MACHINE, GRID).max(axis=0)
+    x, y, best = (values.reshape(40, 40) for values in (*GRID, best))
+    for ax in regions(figure, yours, right, 4):
+        ax.contour(x, y, best, [0], colors=palette.DATA, linestyles=":")
+
+
+@plot("binary_discriminant", on=(reference.etalon_discriminants(scenes.HEIGHT_ETALONS),))
+def heights_discriminant(figure: "Figure", yours: Any, right: Any) -> None:
+    """g(x) for the heights. It should be positive for F, which is class 0, and cross zero at
+    160 cm, halfway between the etalons."""
+    ax = figure.subplots()
+    x = np.linspace(112, 193, 30)
+    ax.axhline(0, color=palette.UNDECIDED, linewidth=1)
+    curve(ax, x, yours[0] + yours[1] * x, right[0] + right[1] * x, (-2500, 2500))
+    scenes.draw_heights(ax)
+    ax.set_ylabel("g(x)")
+    figure.legend(loc="outside upper center", ncols=4, frameon=False)
+
+
+@plot(
+    "digit_accuracy",
+    each=[(*digits(slice(N)), *digits(slice(1000, 1050))) for N in TRAINING_SIZES],
+)
+def learning_curve(figure: "Figure", yours: Any, right: Any) -> None:
+    """Accuracy on 50 unseen digits, as the etalons are learnt from more images. Guessing would
+    score about 0.1."""
+    ax = figure.subplots()
+    curve(ax, TRAINING_SIZES, np.ravel(yours), np.ravel(right), (-0.03, 1.05), marker="o")
+    ax.set(xticks=TRAINING_SIZES, xlabel="training images", ylabel="accuracy")
+    figure.legend(loc="outside upper center", ncols=2, frameon=False)
+
+
+@plot("posterior", on=(scenes.bells(LINE, np.array([-1.5, 0.5, 2]), 1), scenes.PRIORS))
+def posteriors(figure: "Figure", yours: Any, right: Any) -> None:
+    """The posteriors of three bell-shaped classes along one feature. At every x the three should
+    sum to 1, and a larger prior should win its class more room."""
+    panels = figure.subplots(1, 3, sharey=True)
+    figure.set_size_inches(6, 3)
+    for s, ax in enumerate(panels):
+        curve(ax, LINE, yours[s], right[s], (-0.05, 1.05))
+        ax.set(title=f"class {s}, prior {scenes.PRIORS[s]}", xlabel="x", xticks=[])
+    panels[0].set(ylabel="P(s | x)", yticks=[0, 0.5, 1])
+    figure.legend(
+        *panels[0].get_legend_handles_labels(), loc="outside upper center", ncols=2, frameon=False
+    )
+
+
+@plot("fit_gaussian_classes", on=(scenes.EXAMPLES, scenes.LABELS))
+def fitted_gaussians(figure: "Figure", yours: Any, right: Any) -> None:
+    """Left: the shared covariance as an ellipse about each mean; it should have the size and tilt
+    of the clouds. Right: the priors, which should be the classes' shares of the points."""
+    plane, bars = figure.subplots(1, 2, width_ratios=[2, 1])
+    means, covariance, priors = yours
+    plotting.scatter_classes(plane, scenes.EXAMPLES, scenes.LABELS, size=5)
+    scenes.draw_ellipses(plane, *right[:2], **EXPECTED)
+    plane.plot(*right[0], "o", color=palette.RIGHT, markersize=11, fillstyle="none", mew=2)
+    plane.plot(*means, "x", color=palette.YOURS, markersize=9, mew=2, zorder=4)
+    if np.isfinite(covariance).all() and np.linalg.eigvalsh(covariance)[0] > 1e-9:
+        scenes.draw_ellipses(plane, means, covariance, **YOURS)
+    else:
+        plane.plot([], [], **YOURS | {"label": "yours (its covariance has no ellipse)"})
+    plotting.frame(plane, BOX)
+    curve(bars, range(3), priors, right[2], (0, 1.05), linestyle="none", marker="_", ms=26, mew=3)
+    bars.set(xlim=(-0.6, 2.6), xticks=range(3), xlabel="class", ylabel="prior")
+    figure.legend(
+        *plane.get_legend_handles_labels(), loc="outside upper center", ncols=2, frameon=False
+    )
+
+
+@plot("gaussian_discriminants", on=(scenes.MEANS, scenes.COVARIANCE, scenes.PRIORS))
+def gaussian_regions(figure: "Figure", yours: Any, right: Any) -> None:
+    """Where each discriminant is the largest, with its bias under its mean. The borders should
+    lean with the ellipses, and lie nearer to the rarer class: blue has prior 0.6, orange 0.3 and
+    green 0.1."""
+    for ax in regions_and_biases(figure, yours, right, scenes.MEANS):
+        scenes.draw_ellipses(ax, scenes.MEANS, scenes.COVARIANCE, color="white", linewidth=1.5)
