@@ -6,8 +6,8 @@ python check.py --report    also write report.html
 python check.py pack        zip the files to hand in
 """
 
-# Any Python, however old, must be able to read this file as far as the message below.
-# ruff: noqa: E402, PTH120, UP036
+# Any Python, however old, must be able to parse this whole file, to give the message below.
+# ruff: noqa: E402, PTH120, RUF005, UP036
 import os
 import sys
 
@@ -61,13 +61,13 @@ def run(arguments):
     if "-h" in arguments or "--help" in arguments:
         print(__doc__)
     command = arguments.pop(0) if arguments[:1] in (["check"], ["pack"]) else "check"
-    return grader([command, HERE, *arguments], "grader")
+    return grader([command, HERE] + arguments, "grader")
 
 
 def run_in_venv(arguments):
     if not venv_can(NEW_ENOUGH):
         return LACKING
-    return subprocess.call([PYTHON, "-E", Path(HERE, "check.py"), IN_VENV, *arguments])
+    return subprocess.call([PYTHON, "-E", Path(HERE, "check.py"), IN_VENV] + arguments)
 
 
 def is_equipped():
@@ -125,7 +125,7 @@ def venv_can(code):
 def attempt(command, advice):
     done = subprocess.run(command, capture_output=True, text=True, errors="replace")
     if done.returncode:
-        stop("\n".join([*(done.stderr or done.stdout).splitlines()[-8:], "", advice]))
+        stop("\n".join((done.stderr or done.stdout).splitlines()[-8:] + ["", advice]))
 
 
 def stop(message):

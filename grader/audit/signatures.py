@@ -4,6 +4,13 @@ from collections.abc import Iterator
 
 from grader.course import samples
 from grader.course.assignment import Assignment, location
+from grader.errors import CourseError
+
+
+def require(assignment: Assignment) -> None:
+    """Students follow the stub, so where it disagrees with the reference no mark would be fair."""
+    if found := list(problems(assignment)):
+        raise CourseError("\n".join(found))
 
 
 def problems(assignment: Assignment) -> Iterator[str]:

@@ -33,8 +33,8 @@ class Contents:
 
     def __init__(self, assignment: Assignment) -> None:
         self.assignment, spec = assignment, assignment.spec
-        if problems := list(signatures.problems(assignment)):
-            raise CourseError("\n".join(problems))
+        signatures.require(assignment)
+        _ = assignment.mistakes, assignment.plots  # grading will need them to load
         cases = Cases(assignment)
         self.manifest = Manifest(
             assignment=assignment.name,

@@ -50,6 +50,7 @@ def stop() -> None:
 
 
 def _start(setup: Setup) -> "Marker":
+    from grader.audit import signatures
     from grader.marking.marker import Marker
     from grader.sandbox.probe import probe
 
@@ -63,6 +64,7 @@ def _start(setup: Setup) -> "Marker":
         )
     marker = Marker(assignment, confined=setup.confined, plots=setup.plots)
     try:
+        signatures.require(assignment)
         if setup.confined:
             private = [
                 *(course.root / name for name in PACKAGES),

@@ -5,9 +5,9 @@ from grader import plot
 X = np.random.default_rng(1).normal(np.tile([[0, 0], [6, 1], [3, 5]], (20, 1)))
 
 
-@plot("kmeans", on=(X, X[[0, 3, 6]], 4))
+@plot("kmeans", on=(X, X[[0, 3, 6]], 2))
 def centres(figure, yours, right):
-    """Three clusters, and the centres after four steps from a poor start."""
+    """Three clusters, and the centres after two steps from a poor start."""
     ax = figure.subplots()
     ax.scatter(*X.T, s=12, color="#999999")
     ax.scatter(*right.T, s=200, facecolor="none", edgecolor="#0072b2", label="expected")

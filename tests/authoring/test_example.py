@@ -1,0 +1,61 @@
+"""The authors' page, followed to the letter."""
+
+import re
+
+import grader as api
+from grader.course.spec import Limits, Spec
+from grader.feedback import accidents, relations
+from tests.handout.support import EXAMPLE, KMEANS, answer_rightly, check_py, tree
+from tests.support import ROOT, grader, results, write_class
+
+PAGE = (ROOT / "docs" / "authors.md").read_text("utf-8")
+FILES = dict(re.findall(r"(?ms)^`([\w/.]+)`\n\n```\w+\n(.*?)^```$", PAGE))
+
+
+def test_the_pages_code_is_the_example():
+    assert {name: content.decode() for name, content in tree(EXAMPLE).items()} == FILES
+    assert len(FILES) == len(re.findall(r"(?m)^```\w", PAGE))
+
+
+def test_the_page_names_the_whole_api():
+    review = (ROOT / "grader/feedback/review.py").read_text("utf-8")
+    ids = [*relations.ADVICE, *(cause[0] for cause in accidents._CAUSES)]
+    ids += re.findall(r'_hinted\(\s*"([\w-]+)"', review)
+    names = [*api.__all__, *Spec.__struct_fields__, *Limits.__struct_fields__, *ids]
+    assert [name for name in names if not re.search(rf"`@?{name}[`(]", PAGE)] == []
+
+
+def test_the_example_is_audited_released_and_graded(tmp_path):
+    grader("init", "my-course", cwd=tmp_path)
+    course = tmp_path / "my-course"
+    grader("new", "kmeans", cwd=course)
+    for name, text in FILES.items():
+        (course / name).write_text(text, "utf-8")
+    audit = grader("audit", "kmeans", "--seeds", 2, cwd=course).stdout
+    assert "kmeans: passed" in audit
+    assert "note:" not in audit
+
+    handout = course / "submissions" / "permuted"
+    grader("release", "kmeans", "--out", handout, cwd=course)
+    (handout / "kmeans.py").write_text(KMEANS)
+    answer_rightly(handout, course / ".grader")
+    check_py(cwd=handout)
+    others = {
+        "far": KMEANS.replace("[min(", "[max("),
+        "short": KMEANS.replace("range(steps)", "range(1, steps)"),
+    }
+    write_class(course / "submissions", others, "kmeans")
+    grader("grade", "kmeans", "submissions", "--out", "marks", cwd=course)
+    found = {
+        student: (
+            r["score"],
+            [e["diagnosis"]["id"] if e["diagnosis"] else e["status"] for e in r["exercises"]],
+        )
+        for student, r in results(course / "marks").items()
+    }
+    assert found == {
+        "permuted": (6, ["passed", "passed"]),
+        "far": (3, ["farthest", "carried"]),
+        "short": (2, ["passed", "step-short"]),
+    }
+    assert "Three clusters" in (course / "marks/students/short/report.html").read_text("utf-8")

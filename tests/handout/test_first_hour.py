@@ -1,0 +1,87 @@
+"""From release to marks, with a real virtual environment and pip."""
+
+import os
+import shutil
+import subprocess
+import sys
+import venv
+
+import pytest
+
+from tests.handout.support import KMEANS, answer_rightly, check_py
+from tests.support import grader, results
+
+BIN = "Scripts" if os.name == "nt" else "bin"
+QUICK = {"PIP_COMPILE": "0", "PYTHONPATH": ""}
+
+
+@pytest.fixture
+def bare(tmp_path):
+    """A Python with no package at all."""
+    venv.create(tmp_path / "bare", symlinks=os.name != "nt")
+    return tmp_path / "bare" / BIN / "python"
+
+
+def test_a_student_sets_up_checks_packs_and_is_graded(course, bare, tmp_path):
+    (course / "roster.csv").write_text("Student ID;Name\n007;Ada\n", "utf-8")
+    grader("release", "kmeans", "--out", "out", "--roster", "roster.csv", "--zip", cwd=course)
+    shutil.unpack_archive(course / "out" / "007.zip", tmp_path / "home wörk")
+    home = tmp_path / "home wörk" / "kmeans"
+    (home / "random.py").write_text("raise SystemExit('shadowed')")
+    # What an interrupted set-up leaves behind.
+    venv.create(home / ".venv", symlinks=os.name != "nt")
+    (home / ".venv" / "unfinished").touch()
+    (home / ".venv" / "debris").touch()
+
+    first = check_py(cwd=home, python=bare, env=QUICK, code=1)
+    assert "Setting up" in first.stderr
+    assert "0 of 2 exercises passed" in first.stdout
+    assert not (home / ".venv" / "debris").exists()
+    installed = home / ".venv" / BIN
+    for private in ("reference", "assignments", "grader.marking", "grader.course"):
+        code = [installed / "python", "-I", "-c", f"import {private}"]
+        assert b"ModuleNotFoundError" in subprocess.run(code, capture_output=True).stderr
+
+    (home / "kmeans.py").write_text(KMEANS)
+    answer_rightly(home, course / ".grader")
+    second = check_py("--report", cwd=home, python=bare, env=QUICK)
+    assert "2 of 2 exercises passed" in second.stdout
+    assert "Warning" not in second.stdout
+    assert not second.stderr
+    assert "Every exercise is right" in (home / "report.html").read_text("utf-8")
+    grader("check", home, cwd=tmp_path, command=[installed / "grader"], env=QUICK)
+    assert "3 passed" in grader(cwd=home, command=[installed / "pytest"], env=QUICK).stdout
+
+    check_py("pack", cwd=home, python=bare, env=QUICK)
+    (tmp_path / "class").mkdir()
+    shutil.copy(home / "kmeans-submission.zip", tmp_path / "class" / "007.zip")
+    flags = ["--roster", "roster.csv", *["--unconfined"] * (sys.platform != "linux")]
+    grader("grade", "kmeans", tmp_path / "class", "--out", "marks", *flags, cwd=course)
+    result = results(course / "marks")["007"]
+    assert result["score"] == result["max_score"] == 6
+    assert [quiz["status"] for quiz in result["quizzes"]] == ["passed"]
+
+
+def test_a_failed_install_says_so_and_keeps_the_students_own_environment(handout, bare):
+    venv.create(handout / ".venv", symlinks=os.name != "nt")
+    packages = next((handout / ".venv").rglob("site-packages"))
+    pip = pytest.importorskip("pip")  # a copy takes less time than `ensurepip`
+    shutil.copytree(pip.__path__[0], packages / "pip")
+    offline = QUICK | {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": ""}
+    done = check_py(cwd=handout, python=bare, env=offline, code=2)
+    assert "Check your internet connection" in done.stderr
+    assert (packages / "pip").exists()
+
+
+def test_an_old_python_is_told_so(handout):
+    old = (
+        "import runpy, sys; sys.version_info = (3, 9); runpy.run_path('check.py', None, '__main__')"
+    )
+    done = grader(cwd=handout, command=[sys.executable, "-c", old], code=2)
+    assert "needs Python 3.11" in done.stderr
+
+
+def test_a_handout_without_its_hidden_folder_says_so(handout):
+    shutil.rmtree(handout / ".checker")
+    assert ".checker is missing" in check_py(cwd=handout, code=2).stderr
+    assert "is not a handout" in grader("check", cwd=handout, code=2).stderr
