@@ -19,7 +19,8 @@ EXPECTED: Any = {"color": palette.RIGHT, "linewidth": 2.5, "label": "expected"}
 YOURS: Any = {"color": palette.YOURS, "linewidth": 2, "linestyle": "--", "label": "yours"}
 
 GRID = plotting.grid(BOX)
-MACHINE = np.array([[-3.0, -7, -18, -9], [-1, 1, 2, -0.5], [-0.5, -1, 1.5, 1.5]])
+MACHINE = np.array([[2.1, -1.93, -12.88, -3.96], [-1, 1, 2, -0.5], [-0.5, -1, 1.5, 1.5]])
+TRAINING = np.r_[0:10, 10:1797:12, 12]  # one of each digit, then images by many writers
 TRAINING_SIZES = [10, 20, 40, 80, 160]
 LINE = np.linspace(-4, 5, 60)
 
@@ -56,15 +57,15 @@ def regions_and_biases(figure: "Figure", yours: Any, right: Any, centres: Any) -
 @plot("fit_etalons", on=digits(slice(35, 235)))
 def digit_etalons(figure: "Figure", yours: Any, right: Any) -> None:
     """The ten etalons of 200 handwritten digits (UCI: Alpaydin and Kaynak, CC BY 4.0): each is
-    the mean image of its class. Any pixel of yours that differs is marked in a third row."""
-    wrong = ~(np.abs(yours - right) < 0.01)
+    the mean image of its class. If yours differ, a third row shows where they do most."""
+    gaps = np.nan_to_num(np.abs(yours - right), nan=16, posinf=16)
     rows = {"yours": np.nan_to_num(yours), "expected": right}
     ink = np.vstack([mosaic(images) for images in rows.values()])
     picture = np.repeat(1 - np.clip(ink / 16, 0, 1)[:, :, None], 3, axis=2)
-    if wrong.any():
-        rows["differs"] = wrong
+    if gaps.max() > 0.01:
+        rows["differs"] = gaps / gaps.max()
         colour = np.array(list(bytes.fromhex(palette.YOURS[1:]))) / 255
-        picture = np.vstack([picture, np.where(mosaic(wrong)[:, :, None], colour, 1)])
+        picture = np.vstack([picture, 1 - mosaic(rows["differs"])[:, :, None] * (1 - colour)])
     figure.set_size_inches(6, 0.4 + 0.52 * len(rows))
     ax = figure.subplots()
     ax.imshow(picture, interpolation="nearest", extent=(-0.5, 9.5, len(rows) - 0.5, -0.5))
@@ -113,7 +114,7 @@ def heights_discriminant(figure: "Figure", yours: Any, right: Any) -> None:
 
 @plot(
     "digit_accuracy",
-    each=[(*digits(slice(N)), *digits(slice(1000, 1050))) for N in TRAINING_SIZES],
+    each=[(*digits(TRAINING[:N]), *digits(slice(15, None, 36))) for N in TRAINING_SIZES],
 )
 def learning_curve(figure: "Figure", yours: Any, right: Any) -> None:
     """Accuracy on 50 unseen digits, as the etalons are learnt from more images. Guessing would
@@ -154,7 +155,8 @@ def fitted_gaussians(figure: "Figure", yours: Any, right: Any) -> None:
     else:
         plane.plot([], [], **YOURS | {"label": "yours (its covariance has no ellipse)"})
     plotting.frame(plane, BOX)
-    curve(bars, range(3), priors, right[2], (0, 1.05), linestyle="none", marker="_", ms=26, mew=3)
+    bars.bar(range(3), right[2], color=palette.RIGHT, alpha=0.3)
+    curve(bars, range(3), priors, right[2], (0, 1.05), linestyle="none", marker="_", ms=20, mew=3)
     bars.set(xlim=(-0.6, 2.6), xticks=range(3), xlabel="class", ylabel="prior")
     figure.legend(
         *plane.get_legend_handles_labels(), loc="outside upper center", ncols=2, frameon=False
