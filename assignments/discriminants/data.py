@@ -83,9 +83,12 @@ def claim_kinds(scores: Array) -> list[Array]:
 
 
 def close_claim_kinds(scores: Array) -> list[Array]:
-    """Those, and examples that one class only just claims."""
-    alone = (scores >= 0).sum(axis=0) == 1
-    return [*claim_kinds(scores), alone & (scores.max(axis=0) < 0.45)]
+    """Those; only just claimed; with 5 classes, undecided without class 0 in the running."""
+    count = (scores >= 0).sum(axis=0)
+    kinds = [*claim_kinds(scores), (count == 1) & (scores.max(axis=0) < 0.45)]
+    if len(scores) > 4:
+        kinds += [(count > 1) & (scores[0] < 0), (count == 0) & (scores.argmax(axis=0) > 0)]
+    return kinds
 
 
 def zero_claim_kinds(scores: Array) -> list[Array]:
@@ -117,8 +120,12 @@ def vote_kinds(scores: Array) -> list[Array]:
 
 
 def close_vote_kinds(scores: Array) -> list[Array]:
-    """Those, and examples that a small positive score decides."""
-    return [*vote_kinds(scores), winner(tally(scores >= 0)) != winner(tally(scores >= 0.45))]
+    """Those; decided by a small score; with 4 classes, a tie without class 0 or for second."""
+    votes = tally(scores >= 0)
+    kinds = [*vote_kinds(scores), winner(votes) != winner(tally(scores >= 0.45))]
+    if len(votes) == 4:
+        kinds += [(votes.max(axis=0) == 2) & (votes[0] < 2), (votes == 1).sum(axis=0) == 3]
+    return kinds
 
 
 def zero_vote_kinds(scores: Array) -> list[Array]:

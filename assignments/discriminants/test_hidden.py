@@ -43,7 +43,7 @@ def test_fit_lsq_classifier(compare, rng, D, N, K):
 @criterion("one_vs_rest")
 @pytest.mark.parametrize(
     ("D", "K", "each", "integers"),
-    [(2, 3, 4, False), (4, 2, 5, False), (3, 5, 6, False), (2, 4, 3, True)],
+    [(2, 3, 4, False), (4, 2, 5, False), (3, 5, 4, False), (2, 4, 3, True)],
 )
 def test_one_vs_rest(compare, rng, D, K, each, integers):
     """Decides where exactly one class claims a point, also with a score of exactly 0."""
@@ -54,7 +54,7 @@ def test_one_vs_rest(compare, rng, D, K, each, integers):
 @criterion("one_vs_one")
 @pytest.mark.parametrize(
     ("D", "K", "each", "integers"),
-    [(2, 3, 4, False), (5, 4, 7, False), (3, 5, 6, False), (2, 4, 4, True)],
+    [(2, 3, 4, False), (5, 4, 4, False), (3, 5, 6, False), (2, 4, 4, True)],
 )
 def test_one_vs_one(compare, rng, D, K, each, integers):
     """Counts the votes and notices ties, also with a score of exactly 0."""

@@ -6,7 +6,7 @@ often runs for all of its passes.
 
 from collections.abc import Callable, Iterator
 from itertools import islice
-from operator import mul
+from operator import add, mul, sub
 
 import numpy as np
 
@@ -88,8 +88,12 @@ def train(
     for weights, steps in islice(passes, max_epochs):
         if done(steps):
             return np.array(weights).T, True
+        if not any(steps):  # nothing moved, so every later pass would be the same
+            break
     return np.array(weights).T, False
 
 
 def _moved(w: list[float], step: float, x: list[float]) -> list[float]:
+    if abs(step) == 1:
+        return list(map(add if step > 0 else sub, w, x))
     return [w[j] + step * value for j, value in enumerate(x)]

@@ -17,7 +17,7 @@ from assignments.discriminants import training
 from reference import Array, homogeneous
 
 Labelled = tuple[Array, Array]
-MAX_EPOCHS = 1500  # a perceptron that never stops early still fits into the time limit
+MAX_EPOCHS = 1000  # a perceptron that never stops early still fits into the time limit
 MOST_NEEDED = 30  # passes that the taught version may take, the one without errors included
 
 
@@ -73,7 +73,7 @@ def whole_line(rng: Generator, K: int) -> Labelled:
         last_two = [near - 1, near, near + rng.integers(2, 4), rng.integers(10, 16)]
         x = np.append(near - 4.0 * np.arange(K - 2, 0, -1), last_two)
         bands = np.append(np.arange(K - 1), [K - 2, K - 1, K - 1])
-        return _shuffled(rng, x[None, :] * rng.choice([-1, 1]), rng.permutation(K)[bands])
+        return _shuffled(rng, x[None, :] * rng.choice([-1, 1]), K - 1 - bands)
 
     return _draw(draw, lambda X, labels: _fools_fits(X, labels) and _ends_off_ties(X, labels))
 
