@@ -62,6 +62,8 @@ TARGETS: Table = {
 
 FIT: Table = {
     **LEAST_SQUARES,
+    # Dividing by the matrix gives numbers only when the targets are a vector.
+    "elementwise-inverse": LEAST_SQUARES["elementwise-inverse"][:1],
     "whole-lstsq": [lambda _, X, labels: lstsq(homogeneous(X).T, _targets(labels).T)],
     "class-number-targets": [lambda _, X, labels: reference.normal_equation(X, 1.0 * labels)],
     "plus-minus-targets": [lambda _, X, labels: reference.fit_one_vs_rest(X, labels)],
