@@ -60,7 +60,7 @@ def test_an_unchanged_class_loads_no_engine_and_rewrites_nothing(desk):
     said = done.stdout
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "sqlite3" in imported
-    assert not imported & {"numpy", "pytest", "matplotlib", "grader.workers.pool"}
+    assert not imported & {"numpy", "pytest", "matplotlib", "jinja2", "grader.workers.pool"}
     assert "0 graded now, 3 unchanged" in said and students_files(desk) == before
 
 

@@ -55,7 +55,7 @@ class Folder:
         """Bring one student's files up to date. The result is unpacked only if it is needed."""
         known, mark, name = entry.standing, entry.mark, self.assignment.name
         engine = self.assignment.digests["grader"]
-        stamp = digest(known.attempt.result, known.student, known.name, mark, engine)
+        stamp = _stamp(known.attempt.result, known.student, known.name, mark, engine)
         folder = self.out / "students" / known.student
         report, record = folder / "report.html", folder / "result.json"
         stale = [path for path in (report, record) if not _bears(path, stamp)]
@@ -94,7 +94,7 @@ class Folder:
 
     def write_tables(self, summaries: list[Summary], notices: list[str]) -> None:
         write_atomic(self.out / "grades.csv", csv_text(marks_table(self.assignment, summaries)))
-        stamp = digest(summaries, notices, self.reports, self.assignment.digests)
+        stamp = _stamp(summaries, notices, self.reports, self.assignment.digests)
         if not _bears(self.out / "index.html", stamp):
             from grader.reports.classroom import render_index
 
@@ -126,9 +126,14 @@ def _whole(value: Any) -> Any:
     """17.0 as 17, at any depth."""
     if isinstance(value, dict):
         return {key: _whole(item) for key, item in value.items()}
-    if isinstance(value, list):
+    if isinstance(value, list | tuple):
         return [_whole(item) for item in value]
     return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def _stamp(*content: object) -> str:
+    """The same whether a score is a fresh 0 or a 0.0 that the gradebook gave back."""
+    return digest(_whole(msgspec.to_builtins(content)))
 
 
 def _write_page(path: Path, page: str, stamp: str) -> None:
