@@ -34,7 +34,14 @@ def etalons(rng: Generator, D: int, K: int) -> Array:
 
 def etalons_and_queries(rng: Generator, D: int, N: int, K: int) -> tuple[Array, Array]:
     """Etalons, and N examples off ties, of which every class wins some."""
-    E = etalons(rng, D, K)
+
+    def extremes_inside(E: Array) -> bool:
+        # Signed differences always pick the etalon with the largest or smallest sum. Were that
+        # the first or last class, it would look like a loop that never or always updates.
+        sums = E.sum(axis=0)
+        return K < 5 or {sums.argmin(), sums.argmax()}.isdisjoint({0, K - 1})
+
+    E = redraw(lambda: etalons(rng, D, K), extremes_inside)
     return E, _contested(rng, reference.etalon_discriminants(E), E, N)
 
 
