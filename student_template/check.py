@@ -56,6 +56,7 @@ def main(arguments):
 
 def run(arguments):
     sys.path.insert(0, str(CHECKER))
+    sys.dont_write_bytecode = False  # or every check would compile the checker again
     from grader.cli import main as grader
 
     if "-h" in arguments or "--help" in arguments:
@@ -67,7 +68,8 @@ def run(arguments):
 def run_in_venv(arguments):
     if not venv_can(NEW_ENOUGH):
         return LACKING
-    return subprocess.call([PYTHON, "-E", Path(HERE, "check.py"), IN_VENV] + arguments)
+    own = {k: v for k, v in os.environ.items() if k not in ("PYTHONPATH", "PYTHONHOME")}
+    return subprocess.call([PYTHON, Path(HERE, "check.py"), IN_VENV] + arguments, env=own)
 
 
 def is_equipped():

@@ -53,7 +53,7 @@ def _check(handout: Handout, path: Path, only: Sequence[str], confined: bool) ->
         )
         if work.status != "ready":
             return replace(result, status=work.status, reason=work.reason)
-        with sandbox.open(work, list(handout.exercises)) as session:
+        with sandbox.open(work, list(manifest.parameters)) as session:
             review = Review(work, sandbox, session, manifest.parameters, manifest.hints)
             verdicts = Verdicts(handout, review)
             found = [verdicts.of(exercise.name) for exercise in wanted]

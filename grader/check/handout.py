@@ -52,6 +52,7 @@ class Manifest(Struct, kw_only=True):
     memory_mb: int
     hints: dict[str, str]
     parameters: dict[str, list[str]]  # of the given functions and then the exercises, in order
+    given: dict[str, str] = {}  # the ready-made functions, as the stub has them
     exercises: list[Exercise]
 
 

@@ -50,7 +50,14 @@ class Verdicts:
         calls, functions = self.calls[name], list(review.parameters)
         code = review.session.inspect(name, functions[: functions.index(name)])
         helpers = [self.of(used).name for used in code.uses if used in self.handout.exercises]
-        result.fix_first = to_blame(self.results, helpers)
+        given = [used for used in code.uses if used not in helpers]
+        result.fix_first = [used for used in given if used not in review.session.loaded.defined]
+        result.fix_first += to_blame(self.results, helpers)
+        for used in filter(self._is_altered, given):
+            result.notes.append(
+                f"It uses `{used}`, which came ready-made and has been changed or removed. If in "
+                "doubt, copy it again from the handout that you were given."
+            )
         if not result.fix_first and (odd := list(filter(self._oddly_shaped, helpers))):
             result.fix_first = odd
             result.notes.append(
@@ -69,6 +76,10 @@ class Verdicts:
             failed = [(call.arguments, call.expected) for call in calls if not call.right]
             failed.sort(key=lambda question: size(question[0]))
             result.example = review.example(name, review.solver(name), failed)
+
+    def _is_altered(self, given: str) -> bool:
+        original = "".join(self.handout.manifest.given[given].split())
+        return original not in "".join("".join(self.review.submission.sources.values()).split())
 
     def _oddly_shaped(self, helper: str) -> bool:
         """Whether it passed only because (N, 1) and the like count as (N,)."""

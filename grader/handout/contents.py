@@ -35,7 +35,7 @@ class Contents:
         self.assignment, spec = assignment, assignment.spec
         signatures.require(assignment)
         _ = assignment.mistakes, assignment.plots  # grading will need them to load
-        cases = Cases(assignment)
+        cases, stub = Cases(assignment), samples.stub(assignment)
         self.manifest = Manifest(
             assignment=assignment.name,
             title=spec.title,
@@ -44,6 +44,7 @@ class Contents:
             memory_mb=spec.limits.memory_mb,
             hints=spec.hints,
             parameters=assignment.parameters,
+            given={name: samples.functions(stub)[name] for name in spec.given},
             exercises=[_exercise(cases, item) for item in spec.exercises],
         )
         self.shared = fill(
@@ -55,7 +56,7 @@ class Contents:
         )
         if assignment.file in self.shared:
             raise CourseError(f"{assignment.folder}: rename it; handouts have a {assignment.file}")
-        self.shared[assignment.file] = samples.stub(assignment).encode()
+        self.shared[assignment.file] = stub.encode()
         self.shared |= {f"{CHECKER}/{name}": data for name, data in engine_files().items()}
         render_sheet(assignment)
 

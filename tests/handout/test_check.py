@@ -8,10 +8,13 @@ import pytest
 
 from grader.check.checking import check
 from grader.check.packing import pack
-from grader.course.samples import with_functions
+from grader.course.assignment import Course
+from grader.course.samples import functions, with_functions
+from grader.course.secret import Secret
 from grader.errors import CannotConfine, InputError
+from grader.handout.release import release
 from grader.sandbox.box import Sandbox
-from tests.handout.support import check_py, edit
+from tests.handout.support import KMEANS, check_py, edit
 from tests.support import environment, grader, solution
 
 NEGATED = {"predict": "def predict(w, X):\n    return -homogeneous(X).T @ w"}
@@ -94,6 +97,25 @@ def test_a_right_helper_of_an_odd_shape_blocks_too(handout):
     write(handout, {"predict": "def predict(w, X):\n    return (w @ homogeneous(X))[:, None]"})
     (result,) = check(handout, ["mse"]).exercises
     assert (result.status, result.fix_first, result.diagnosis) == ("blocked", ["predict"], None)
+
+
+def test_a_ready_made_function_that_was_lost_or_changed_is_pointed_out(course, tmp_path):
+    folder = course / "assignments" / "kmeans"
+    nearest, kmeans = functions(KMEANS).values()
+    stub = with_functions((folder / "stub.py").read_text(), {"nearest": nearest})
+    (folder / "stub.py").write_text(f"import math\n{stub}")
+    edit(folder / "assignment.yaml", "exercises:\n", "given: [nearest]\nexercises:\n#")
+    (folder / "mistakes.py").unlink()
+    for kind in ("hidden", "public"):
+        path = folder / f"test_{kind}.py"
+        path.write_text(with_functions(path.read_text(), {"test_nearest": ""}))
+    (out,) = release(Course(course).assignment("kmeans"), tmp_path / "out", Secret("s"))
+    found = []
+    for source in (kmeans, KMEANS.replace("[min(", "[0*min("), KMEANS.replace("(steps)", "(0)")):
+        (out / "kmeans.py").write_text(source)
+        (result,) = check(out).exercises
+        found.append((result.status, result.fix_first, "ready-made" in str(result.notes)))
+    assert found == [("blocked", ["nearest"], True), ("failed", [], True), ("failed", [], False)]
 
 
 def test_the_command_on_an_old_console_beside_files_that_shadow_modules(handout):
