@@ -28,14 +28,15 @@ def labelled(rng, D, N, solvable=False):
 def model_and_data(rng, D, N, gradient):
     """Weights small enough that the sigmoid of most scores is not yet flat, and labelled data.
 
-    A lone feature comes in small units, so that its derivative is above 1. Otherwise a gradient
-    cut down to integers could not be told from one that was never filled in.
+    With a lone feature, the bias and that feature's derivative are above 1 in size. Otherwise
+    weights or a gradient cut down to integers could not be told from plain zeros.
     """
-    unit = 40 if D == 1 else 1
+    unit, least_bias = (40, 1.05) if D == 1 else (1, 0.3)
 
     def draw():
-        w, (X, y) = off_zero(rng, D + 1, 0.3, 1.2), labelled(rng, D, N)
-        return np.append(w[0], w[1:] / unit), X * unit, y
+        w = np.append(off_zero(rng, 1, least_bias, 1.3), off_zero(rng, D, 0.3, 1.2) / unit)
+        X, y = labelled(rng, D, N)
+        return w, X * unit, y
 
     return draw_until(draw, lambda data: D > 1 or abs(gradient(*data)[1]) > 1.2)
 
