@@ -115,7 +115,7 @@ def test_a_ready_made_function_that_was_lost_or_changed_is_pointed_out(course, t
         (out / "kmeans.py").write_text(source)
         (result,) = check(out).exercises
         found.append((result.status, result.fix_first, "ready-made" in str(result.notes)))
-    assert found == [("blocked", ["nearest"], True), ("failed", [], True), ("failed", [], False)]
+    assert found == [("blocked", ["nearest"], True), ("error", [], True), ("failed", [], False)]
 
 
 def test_the_command_on_an_old_console_beside_files_that_shadow_modules(handout):
