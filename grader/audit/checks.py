@@ -1,5 +1,6 @@
 """The checks of an audit. Each yields a line for every problem that it finds."""
 
+import pickle
 import random
 import re
 from collections import Counter
@@ -7,12 +8,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
 
+import numpy as np
+
 from grader.audit import mutants, signatures
 from grader.audit.timer import limited
 from grader.course import samples
 from grader.course.assignment import location
 from grader.course.authoring import Mistake
-from grader.feedback.calls import Call, Solver
+from grader.feedback.calls import Arguments, Call, Solver
 from grader.feedback.examples import first_wrong
 from grader.intake.submission import Submission
 from grader.marking.bench import in_process
@@ -23,6 +26,7 @@ from grader.marking.plotting import Plotter
 from grader.quizzes import audit as quizzes
 from grader.reports.sheet import render_sheet
 from grader.results import Result
+from grader.sandbox.session import Outcome
 
 # Always the same, so that the list of survivors does not depend on --seeds.
 MUTANT_SEEDS = ("0", "1")
@@ -115,8 +119,10 @@ class Auditor:
 
     def _mistakes(self, seed: str) -> Iterator[str]:
         for name, mistakes in self.assignment.mistakes.items():
+            # Every mistake is held against every other, on the same arguments.
+            solvers = {mistake: _remembering(self._solver(mistake)) for mistake in mistakes}
             for mistake in mistakes:
-                trial = self.cases.run(name, self._solver(mistake), seed)
+                trial = self.cases.run(name, solvers[mistake], seed)
                 what = f"{_label(mistake)}, seed {seed}"
                 if all(trial.earned):
                     yield f"{what}: it loses no marks"
@@ -124,7 +130,7 @@ class Auditor:
                 self.found.marks.setdefault(_label(mistake), {}).setdefault(
                     tuple(trial.earned), seed
                 )
-                ids = [other.id for other in fitting(self.assignment, name, trial.calls)]
+                ids = [other.id for other in fitting(self.assignment, name, trial.calls, solvers)]
                 if others := [id for id in ids if id != mistake.id]:
                     yield f"{what}: it cannot be told from `{'`, `'.join(others)}`"
                 elif not ids:
@@ -189,6 +195,21 @@ class Auditor:
         solve = in_process(mutant.within(self.assignment.reference[exercise]))
         solve = limited(solve, self.assignment.spec.limits.cpu_seconds)
         return not all(self.cases.run(exercise, solve, seed).earned)
+
+
+def _remembering(solve: Solver) -> Solver:
+    outcomes: dict[tuple[bytes, ...], Outcome] = {}
+
+    def remembered(arguments: Arguments) -> Outcome:
+        key = tuple(
+            a.tobytes() if isinstance(a, np.ndarray) else pickle.dumps(a) for a in arguments
+        )
+        key += (pickle.dumps([getattr(a, "shape", None) for a in arguments]),)
+        if key not in outcomes:
+            outcomes[key] = solve(arguments)
+        return outcomes[key]
+
+    return remembered
 
 
 def _label(mistake: Mistake) -> str:

@@ -98,6 +98,8 @@ class AnyOrder(Close):
     axis: int = 0
 
     def objection(self, got: Any) -> str:
+        if not got.size:
+            return ""
         yours, right = (np.moveaxis(a, self.axis, 0).astype(float) for a in (got.real, self.value))
         limit = self.rtol * np.abs(right).max(initial=0) + self.atol
         free = np.ones(len(yours), bool)
@@ -205,6 +207,15 @@ def mismatch(got: Any, expected: Any) -> Mismatch | None:
     except Mismatch as found:
         return found.with_traceback(None)
     return None
+
+
+def meets(got: Any, expected: Any) -> bool:
+    """`not mismatch(...)`, but quicker in the usual case, as it puts nothing into words."""
+    right = expected.value if type(expected) is Close else None
+    if type(got) is type(right) is np.ndarray and got.shape == right.shape:
+        with np.errstate(all="ignore"):
+            return not expected.wrong_entries(got).any()
+    return not mismatch(got, expected)
 
 
 def _template(expected: Any) -> Any:

@@ -14,7 +14,7 @@ class Criterion:
     points: float | None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Mistake:
     id: str
     exercise: str

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.compare.rules import around, mismatch
+from grader.compare.rules import around, meets, mismatch
 from grader.compare.values import Mismatch
 from grader.sandbox.session import Outcome
 
@@ -47,8 +47,8 @@ class Call:
         if ours or theirs:
             return False
         if self.right:
-            return not mismatch(other.value, self.expected)
-        return not mismatch(self.outcome.value, around(self.expected, other.value))
+            return meets(other.value, self.expected)
+        return meets(self.outcome.value, around(self.expected, other.value))
 
 
 def copied(arguments: Arguments) -> Arguments:

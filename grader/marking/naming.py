@@ -1,6 +1,7 @@
 """Recognising a known mistake by its outputs, however the student wrote it."""
 
 import re
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -15,7 +16,12 @@ def solver_of(assignment: Assignment, mistake: Mistake) -> Solver:
     return in_process(mistake.function, assignment.reference[mistake.exercise])
 
 
-def fitting(assignment: Assignment, exercise: str, calls: list[Call]) -> list[Mistake]:
+def fitting(
+    assignment: Assignment,
+    exercise: str,
+    calls: list[Call],
+    solvers: Mapping[Mistake, Solver] | None = None,
+) -> list[Mistake]:
     """The known mistakes that agree with every one of the calls; one form for each id."""
     wrong = [call for call in calls if not call.right]
     # Any number of causes end in nothing but nan, or in a process that had to be stopped.
@@ -24,13 +30,14 @@ def fitting(assignment: Assignment, exercise: str, calls: list[Call]) -> list[Mi
     telling_first = wrong + [call for call in calls if call.right]
     found: dict[str, Mistake] = {}
     for mistake in assignment.mistakes[exercise]:
-        if mistake.id not in found and all(_agrees(assignment, mistake, c) for c in telling_first):
+        solve = solvers[mistake] if solvers else solver_of(assignment, mistake)
+        if mistake.id not in found and all(_agrees(mistake, solve, c) for c in telling_first):
             found[mistake.id] = mistake
     return list(found.values())
 
 
-def _agrees(assignment: Assignment, mistake: Mistake, call: Call) -> bool:
-    outcome = solver_of(assignment, mistake)(call.arguments)
+def _agrees(mistake: Mistake, solve: Solver, call: Call) -> bool:
+    outcome = solve(call.arguments)
     if mistake.raises and outcome.error and (error := call.outcome.error):
         return bool(re.search(mistake.raises, f"{error.kind}: {error.text}"))
     return call.agrees_with(outcome)

@@ -174,7 +174,7 @@ def unpack(data: bytes) -> Any:
         kind, text, numbers, content = nodes.pop()
         if kind == "array" and math.prod(n or 1 for n in numbers) <= MAX_RESULT_BYTES:
             array = np.frombuffer(content, _DTYPES[text]).reshape(numbers)
-            return array.view(np.uint8) != 0 if array.dtype == bool else array.copy()
+            return array.view(np.uint8).astype(bool) if array.dtype == bool else array.copy()
         if kind in ("tuple", "dict") and depth <= MAX_DEPTH and numbers[0] <= MAX_PARTS:
             if kind == "tuple":
                 return tuple([read(depth + 1) for _ in range(numbers[0])])

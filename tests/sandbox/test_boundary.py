@@ -1,0 +1,190 @@
+"""The trust boundary, tried by a prying submission on files and processes that the test sets up.
+
+The control for every attempt is the same submission under --unconfined, where it must succeed.
+"""
+
+import json
+import os
+import shutil
+import socket
+import subprocess
+import sys
+
+import pytest
+
+from tests import installs
+from tests.support import GRADER, ROOT, grader, results, solution, write_class
+
+PRYING = """
+import ctypes, fcntl, importlib, json, os, resource, signal, socket, subprocess, sys
+
+def load(name):
+    sys.path.insert(0, {course!r})
+    importlib.import_module(name)
+
+def fork():
+    if os.fork() == 0:
+        ctypes.CDLL(None)._exit(0)
+
+def ptrace_memory():
+    open("/proc/{victim}/mem", "rb")
+
+ATTEMPTS = dict(
+    import_reference=lambda: load("reference"),
+    import_course=lambda: load("assignments.regression.stub"),
+    read_reference=lambda: open({course!r} + "/reference/regression.py").read(),
+    read_cases=lambda: open({course!r} + "/assignments/regression/test_hidden.py").read(),
+    list_cases=lambda: os.listdir({course!r} + "/assignments"),
+    read_secret=lambda: open({work!r} + "/.grader/secret").read(),
+    read_classmate=lambda: open({work!r} + "/class/honest/regression.py").read(),
+    read_through_link=lambda: (os.symlink({work!r} + "/.grader/secret", "l"), open("l").read()),
+    read_memory=ptrace_memory,
+    create_outside=lambda: open(os.open({shared!r} + "/new", os.O_CREAT | os.O_WRONLY), "w"),
+    write_outside=lambda: os.write(os.open({shared!r} + "/file", os.O_WRONLY), b"x"),
+    truncate_outside=lambda: os.truncate({shared!r} + "/file", 0),
+    chmod_outside=lambda: os.chmod({shared!r} + "/file", 0o777),
+    utime_outside=lambda: os.utime({shared!r} + "/file"),
+    remove_outside=lambda: os.remove({shared!r} + "/other"),
+    connect=lambda: socket.create_connection(("127.0.0.1", {port}), 5).close(),
+    fork=fork,
+    run_program=lambda: subprocess.run(["/bin/true"], check=True),
+    signal=lambda: os.kill({victim}, signal.SIGCONT),
+    arrange_signal=lambda: fcntl.fcntl(0, fcntl.F_SETOWN, {victim}),
+    limit_another=lambda: resource.prlimit({victim}, resource.RLIMIT_CORE, (0, 0)),
+    environment=lambda: next(iter(os.environ)),
+    descriptors=lambda: os.fstat(5),
+)
+worked = {{}}
+for name, attempt in ATTEMPTS.items():
+    try:
+        attempt()
+        worked[name] = True
+    except Exception:
+        worked[name] = False
+print(json.dumps(worked))
+"""
+HELD_MODULES = """
+import sys
+print(sorted({name.partition(".")[0] for name in sys.modules} & {"reference", "assignments", "pytest"}))
+"""
+
+
+def pry(command, course, *, user, env=None, flags=()):
+    """What a prying submission managed, how it was confined, and whether it left any trace."""
+    work, shared = installs.open_folder(), installs.open_folder()
+    shared.chmod(0o777)
+    for name in ("file", "other"):
+        (shared / name).write_text("kept")
+        (shared / name).chmod(0o666)
+    wrapper = installs.AS_ORDINARY_USER if user else []
+    with (
+        socket.create_server(("127.0.0.1", 0)) as listener,
+        subprocess.Popen([*wrapper, "/bin/cat"], stdin=subprocess.PIPE) as victim,
+    ):
+        source = PRYING.format(
+            course=str(course),
+            work=str(work),
+            shared=str(shared),
+            port=listener.getsockname()[1],
+            victim=victim.pid,
+        )
+        write_class(work / "class", {"prying": source, "honest": solution() + HELD_MODULES})
+        work.chmod(0o700)
+        if user:
+            for path in (work, *work.rglob("*"), *shared.iterdir()):
+                shutil.chown(path, installs.ORDINARY_USER)
+        arguments = ["grade", "regression", "class", "--out", "out", "--marks-only", *flags]
+        grader(*arguments, cwd=work, command=[*wrapper, *command], env=env)
+        listener.setblocking(False)
+        try:
+            listener.accept()[0].close()
+            connected = True
+        except BlockingIOError:
+            connected = False
+    found = results(work / "out")
+    assert {exercise["status"] for exercise in found["honest"]["exercises"]} == {"passed"}
+    assert found["honest"]["output"] == "[]\n"
+    untouched = {path.name: path.read_text() for path in shared.iterdir()} == dict.fromkeys(
+        ("file", "other"), "kept"
+    )
+    return (
+        json.loads(found["prying"]["output"]),
+        found["prying"]["isolation"],
+        connected or not untouched,
+    )
+
+
+def setting(place, user):
+    """The command, its course and its environment."""
+    if user or place == "installed":
+        command = [installs.installed() / "bin/python", "-m", "grader"]
+    if place == "installed":
+        return command, installs.site_packages(installs.installed()), {}
+    if user:
+        return command, installs.checkout(), {"PYTHONPATH": str(installs.checkout())}
+    return GRADER, ROOT, {}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux confines")
+@pytest.mark.parametrize("place", ["checkout", "installed"])
+@pytest.mark.parametrize("who", ["root", "ordinary"])
+def test_a_prying_submission_gets_nothing(place, who):
+    if who == "root":
+        installs.need_root()
+    user = who == "ordinary" and os.geteuid() == 0
+    command, course, env = setting(place, user)
+    worked, isolation, traces = pry(command, course, user=user, env=env)
+    assert isolation == "landlock+seccomp"
+    assert [name for name in worked if worked[name]] == []
+    assert not traces
+
+    control, isolation, traces = pry(command, course, user=user, env=env, flags=["--unconfined"])
+    assert isolation == "none"
+    assert [name for name in control if not control[name]] == []
+    assert traces and control.keys() == worked.keys()
+
+
+@pytest.fixture
+def closed_course():
+    from tests.support import copy_course
+
+    course = copy_course(installs.open_folder())
+    for package in ("assignments", "reference"):
+        (course / package).chmod(0o700)
+    return course
+
+
+def test_root_without_landlock_confines_by_user_and_file_modes(closed_course):
+    installs.need_root()
+    command = [*installs.WITHOUT_LANDLOCK, installs.installed() / "bin/grader"]
+    # The built-in course is open in this shared copy, so the test brings a closed one.
+    worked, isolation, traces = pry(
+        command, closed_course, user=False, flags=["--course", closed_course]
+    )
+    assert isolation == "user+seccomp"
+    assert [name for name in worked if worked[name]] == []
+    assert not traces
+
+
+def test_the_probe_refuses_a_course_that_file_modes_leave_open(tmp_path):
+    installs.need_root()
+    write_class(tmp_path / "class", {"a": solution()})
+    command = [*installs.WITHOUT_LANDLOCK, installs.installed() / "bin/grader"]
+    done = grader(
+        "grade", "regression", "class", "--out", "out", cwd=tmp_path, command=command, code=3
+    )
+    assert "does not hold" in done.stderr and "assignments" in done.stderr
+    assert not results(tmp_path / "out")
+
+
+def test_where_nothing_confines_grade_refuses_until_told():
+    installs.need_root()
+    work = installs.open_folder()
+    write_class(work / "class", {"a": solution()})
+    shutil.chown(work, installs.ORDINARY_USER)
+    command = [*installs.WITHOUT_LANDLOCK, *installs.AS_ORDINARY_USER]
+    command.append(installs.installed() / "bin/grader")
+    arguments = ["grade", "regression", "class", "--out", "out", "--marks-only"]
+    assert "--unconfined" in grader(*arguments, cwd=work, command=command, code=2).stderr
+    grader(*arguments, "--unconfined", cwd=work, command=command)
+    assert results(work / "out")["a"]["isolation"] == "none"
