@@ -2,6 +2,9 @@
 
 import difflib
 import re
+import sys
+from collections.abc import Iterable
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -14,6 +17,15 @@ from grader.files import decode_text
 
 Name = Annotated[str, Meta(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
 Points = Annotated[float, Meta(gt=0, le=10_000)]
+# The ids of the general diagnoses, to which `hints` may add.
+DIAGNOSES = """
+    nothing-returned inside-tuple argument-returned transposed not-reduced reordered sign
+    constant-factor factor-n constant-offset transposed-input global-for-argument undefined-name
+    arguments-ignored package-not-allowed syntax-error endless-loop sleeping too-much-memory
+    exit-called input-called endless-recursion caret-for-power removed-in-numpy-2 array-for-number
+    array-in-condition wrong-signature singular-matrix shape-error index-error integer-array
+    none-used file-used
+"""
 
 
 class Limits(Struct, frozen=True, forbid_unknown_fields=True):
@@ -48,17 +60,19 @@ def read_spec(path: Path) -> Spec:
     try:
         tree = yaml.compose(text, yaml.SafeLoader)
         content = yaml.safe_load(text)
-    except yaml.YAMLError as error:
+    except Exception as error:  # PyYAML lets others out too, as for the date 2026-13-45
         mark = getattr(error, "problem_mark", None)
         problem = getattr(error, "problem", error)
         raise CourseError(f"{path}:{mark.line + 1 if mark else 1}: {problem}") from None
+    if content is None:
+        raise CourseError(f"{path}:1: the file is empty")
     lines = _lines(tree, "", path)
     try:
         spec = msgspec.convert(content, Spec, strict=False)
     except msgspec.ValidationError as error:
         field, problem = _explain(str(error))
     else:
-        field, problem = _contradiction(spec)
+        field, problem = _contradiction(spec, path.parents[2])
         if not problem:
             return spec
     label = f"{field.lstrip('.')}: " if field else ""
@@ -88,13 +102,18 @@ def _explain(message: str) -> tuple[str, str]:
     field = field.removesuffix("`").removesuffix("[...]")
     if unknown := re.fullmatch(r"Object contains unknown field `(.*)`", problem):
         known = Spec.__struct_fields__ + Item.__struct_fields__ + Limits.__struct_fields__
-        near = difflib.get_close_matches(unknown[1], known, n=1)
-        advice = f"; did you mean `{near[0]}`?" if near else ""
+        comma = "; a title with a comma needs quotes" if field.endswith("]") else ""
+        advice = _nearest(unknown[1], known) or comma
         return f"{field}.{unknown[1]}", f"unknown field{advice}"
     return field, problem
 
 
-def _contradiction(spec: Spec) -> tuple[str, str]:
+def _nearest(word: str, known: Iterable[str]) -> str:
+    near = difflib.get_close_matches(word, known, n=1, cutoff=0.7)
+    return f"; did you mean `{near[0]}`?" if near else ""
+
+
+def _contradiction(spec: Spec, course: Path) -> tuple[str, str]:
     seen = set(spec.given)
     for kind, items in (("exercises", spec.exercises), ("quizzes", spec.quizzes)):
         for index, item in enumerate(items):
@@ -103,4 +122,13 @@ def _contradiction(spec: Spec) -> tuple[str, str]:
             seen.add(item.name)
     if spec.overview and spec.overview not in [item.name for item in spec.exercises]:
         return ".overview", f"`{spec.overview}` is not an exercise"
+    module = course.joinpath(*spec.reference.split("."))
+    if not (module.is_dir() or Path(f"{module}.py").is_file()):
+        return ".reference", f"there is no {module}.py"
+    for index, name in enumerate(spec.allowed):
+        if name not in sys.stdlib_module_names and name not in sys.modules and not find_spec(name):
+            problem = f"`{name}` is not installed, so code that imports it could not be graded"
+            return f".allowed[{index}]", problem
+    for name in spec.hints.keys() - DIAGNOSES.split():
+        return f".hints.{name}", f"no general diagnosis{_nearest(name, DIAGNOSES.split())}"
     return "", ""

@@ -3,7 +3,7 @@
 import re
 
 import grader as api
-from grader.course.spec import Limits, Spec
+from grader.course.spec import DIAGNOSES, Limits, Spec
 from grader.feedback import accidents, relations
 from tests.handout.support import EXAMPLE, KMEANS, answer_rightly, check_py, tree
 from tests.support import ROOT, grader, results, write_class
@@ -21,6 +21,7 @@ def test_the_page_names_the_whole_api():
     review = (ROOT / "grader/feedback/review.py").read_text("utf-8")
     ids = [*relations.ADVICE, *(cause[0] for cause in accidents._CAUSES)]
     ids += re.findall(r'_hinted\(\s*"([\w-]+)"', review)
+    assert set(ids) == set(DIAGNOSES.split())
     names = [*api.__all__, *Spec.__struct_fields__, *Limits.__struct_fields__, *ids]
     assert [name for name in names if not re.search(rf"`@?{name}[`(]", PAGE)] == []
 

@@ -5,6 +5,7 @@ import json
 import zipfile
 
 from hypothesis import HealthCheck, settings
+from hypothesis import strategies as st
 
 from grader.intake.classes import read_class, read_one
 
@@ -60,6 +61,21 @@ def seeded(examples=100):
         database=None,
         suppress_health_check=list(HealthCheck),
     )
+
+
+def damaged(text):
+    """A strategy: `text` with up to three stretches replaced by what upsets parsers."""
+    junk = [*',;\t"\n:()[]{}\\²=', "", "9" * 40, "1e999", "null", "!!int ", "&a ", "*a", "id"]
+    junk += ["2026-13-45", "0001-01-01T00:00+14:00", "Participant ", "%%", "../", "\\ud800"]
+    change = st.tuples(st.integers(0, len(text)), st.integers(0, 12), st.sampled_from(junk))
+
+    def apply(changes):
+        result = text
+        for start, length, new in changes:
+            result = result[:start] + new + result[start + length :]
+        return result
+
+    return st.lists(change, min_size=1, max_size=3).map(apply)
 
 
 def zipped(files, method=zipfile.ZIP_DEFLATED):
