@@ -11,7 +11,7 @@ from grader.errors import InputError
 # Few code pages, because each further one makes the guess worse for a short file.
 _ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1250", "cp1251", "cp1252"),
+    *("cp1250", "cp1251", "cp1252", "cp932", "gb18030", "cp949", "big5hkscs"),
 )
 
 

@@ -129,6 +129,9 @@ def test_a_roster_given_later_leaves_one_line_for_each_student(tmp_path):
     desk.do("override", "sums", "11", 3, "--reason", "copied")
     desk.grade("--roster", "roster.csv")
     assert desk.table() == {"007": "3"} and not (desk.out / "students/11").exists()
+    write(tmp_path, {"roster.csv": "id,name,canvas id\nann@example.edu,Ann,11\n"})
+    desk.grade("--roster", "roster.csv")
+    assert desk.table() == {"ann@example.edu": "3"} and len(desk.scores()) == 1
 
 
 def test_an_ungraded_upload_falls_short_of_any_threshold(desk):

@@ -63,11 +63,11 @@ class Handout:
 
     @classmethod
     def find(cls, path: Path) -> "Handout":
-        """The handout that `path` is, or lies in."""
+        """The handout that `path` is or lies in; for a file elsewhere, the one that we are in."""
         if not path.exists():
             raise InputError(f"{path} does not exist")
         place = path.resolve()
-        for folder in (place, *place.parents):
+        for folder in (place, *place.parents, *[Path.cwd()] * place.is_file()):
             if (folder / MANIFEST).is_file():
                 return cls(folder, _read_manifest(folder / MANIFEST))
         raise InputError(

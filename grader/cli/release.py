@@ -38,7 +38,9 @@ def release(
     from grader.course.assignment import Course
     from grader.course.secret import find_secret
     from grader.handout import release as releasing
+    from grader.intake.owners import aliases
     from grader.intake.roster import read_roster
+    from grader.quizzes.keys import Keys
     from grader.reports.terminal import progress, sanitise
     from grader.reports.wording import counted
 
@@ -59,5 +61,6 @@ def release(
     click.echo(f"Released {counted(len(written), 'handout')}: {where.absolute()}")
     if chosen.spec.quizzes:
         click.echo(f"The quiz keys are in {course.state}. Keep that folder, and keep it private.")
-    if roster:
-        click.echo("Grade with the same --roster, so that each student meets their own key.")
+        if people:
+            Keys(course.state).save_roster(chosen.name, {p.id: aliases(p) for p in people})
+            click.echo("Grade with a --roster too: this one, or your LMS's sheet.")

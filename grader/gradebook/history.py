@@ -59,7 +59,7 @@ def _details(entry: Entry) -> list[str]:
 
 def _attempt(attempt: Attempt, before: Attempt | None, counts: bool) -> str:
     if attempt.score is None:
-        parts = [f"{attempt.status}: {attempt.reason}"]
+        parts = [f"{attempt.status}: {attempt.reason.rstrip('.')}"]
     else:
         parts = [f"graded {attempt.score:g} / {attempt.max_score:g}"]
     if before and (changes := attempt.basis.changes_since(before.basis)):

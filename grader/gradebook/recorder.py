@@ -12,6 +12,7 @@ from grader.course.secret import Secret
 from grader.gradebook.book import Gradebook
 from grader.gradebook.marks import Entry
 from grader.gradebook.records import Announced, Attempt, Basis, Standing, Terms, Upload
+from grader.intake.owners import spellings
 from grader.intake.submission import Submission
 from grader.results import Result
 
@@ -135,12 +136,16 @@ class Recorder:
         return Upload(origin=origin, seen_at=seen_at, cells=submission.cells)
 
     def _follow_new_id(self, submission: Submission) -> None:
-        """With a roster, a student known by the LMS's number gets another id; and the reverse."""
+        """With a roster, a student known by the LMS's number gets another id; and the reverse.
+
+        Between two rosters' ids the name must agree too, as the first may have been wrong.
+        """
         student, number = submission.student, submission.origin.lms_id
         old = self._by_lms_id.pop((submission.origin.lms, number), None) if number else None
         if old is None or student in self.standings or old is not self.standings[old.student]:
             return
-        if number in (student.rpartition("-")[2], old.student.rpartition("-")[2]):
+        numbered = number in (student.rpartition("-")[2], old.student.rpartition("-")[2])
+        if numbered or spellings(old.name) & spellings(submission.name):
             del self.standings[old.student]
             self.former_ids.append(old.student)
             self.standings[student] = self.book.rename(self.assignment, old, student)

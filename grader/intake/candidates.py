@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from grader.errors import InputError
 from grader.files import decode_text
-from grader.intake.magics import from_export
+from grader.intake.magics import from_export, visible
 from grader.intake.names import CODE_SUFFIX, original_name
 from grader.intake.notebooks import MAX_CODE, Code, read_notebook
 from grader.intake.unpack import File
@@ -71,11 +71,12 @@ def read_code(file: File) -> Code:
         raise InputError(f"{name} is a formatted document or a web page, not plain Python")
     if start.startswith("version https://git"):
         raise InputError(f"{name} is a Git LFS pointer, not the file itself")
-    if start.startswith("{") and (limit == MAX_NOTEBOOK or '"cell_type"' in text):
+    signs_of_a_notebook = limit == MAX_NOTEBOOK, start.startswith("{"), '"cell_type"' in text
+    if sum(signs_of_a_notebook) >= 2:
         return read_notebook(text, file.shown)
     if len(text) > MAX_CODE or (limit == MAX_NOTEBOOK and "def " not in text):
         raise InputError(f"{name} is not a notebook")
-    return Code(from_export(text))
+    return Code(from_export(visible(text)))
 
 
 def read_candidates(

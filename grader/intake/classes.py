@@ -13,7 +13,7 @@ from grader.intake.collected import Fetch, read_collected
 from grader.intake.ids import distinct_ids, moodle_id, printable
 from grader.intake.layout import COLLECTED, Upload, read_layout
 from grader.intake.names import Name
-from grader.intake.owners import find_owners, spellings
+from grader.intake.owners import aliases, find_owners, spellings
 from grader.intake.roster import Person, Roster
 from grader.intake.submission import Origin, Submission
 from grader.intake.tree import Node, disk_node
@@ -129,9 +129,13 @@ def _plan(
     present = {blank.student for blank, _ in plan}
     for person in roster:
         if person.id not in present:
-            absent = Submission(student=person.id, name=person.name, status="absent")
-            plan.append((replace(absent, reason="Nothing was handed in."), []))
+            absent = replace(_nothing_yet(person), status="absent", reason="Nothing was handed in.")
+            plan.append((absent, []))
     return plan
+
+
+def _nothing_yet(person: Person) -> Submission:
+    return Submission(student=person.id, name=person.name, aliases=aliases(person))
 
 
 def _own_id(name: Name) -> str:
@@ -142,12 +146,14 @@ def _own_id(name: Name) -> str:
 
 def _blank(upload: Upload, person: Person, fetch: Fetch | None) -> Submission:
     name = upload.name
-    blank = Submission(student=person.id, name=person.name)
+    blank = _nothing_yet(person)
     lms_id = name.lms_id
     if header_key(person.group) == (key := header_key(name.label)) != "":
         lms_id = {"moodle": person.moodle_id, "canvas": person.canvas_id}.get(name.lms, "")
         if key not in spellings(person.name):
             blank.notices.append(f"This is the upload of the team `{person.group}`.")
+    if lms_id:
+        blank.aliases = (f"{name.lms}:{lms_id}", *blank.aliases)
     entry = upload.parts[0].entry if upload.parts else ""
     blank.origin = Origin(lms=name.lms, lms_id=lms_id, entry=entry, flagged_late=name.late)
     if fetch:

@@ -48,7 +48,8 @@ def distinct_ids(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
 
 def moodle_id(name: str, participant: str) -> str:
     """The id of a Moodle participant of whom nothing more lasting is known."""
-    return "-".join([*(name.split() or ["Participant"]), participant]).rstrip("-")
+    words = [word for word in name.split() if word.strip(".-")]
+    return "-".join([*(words or ["Participant"]), participant]).rstrip("-")
 
 
 def _with_checksum(name: str) -> str:

@@ -92,7 +92,7 @@ def _sorted_out(folder: Node, assignment: str, roster: Roster, stack: ExitStack)
     if folder.kind == "file":
         folder, _ = open_zip(folder, shown, MAX_CLASS_FILES, stack)
     with reading(shown):
-        nodes = [node for node in folder.children() if not is_clutter(node)]
+        nodes = [node for node in folder.children() if not _is_clutter(node)]
     canvas = _canvas_names(nodes, roster)
     known = _known(roster)
     uploads: dict[tuple[str, str, str], Upload] = {}
@@ -115,6 +115,11 @@ def _sorted_out(folder: Node, assignment: str, roster: Roster, stack: ExitStack)
         else:
             strays.append(node)
     return Layout(list(uploads.values()), strays)
+
+
+def _is_clutter(node: Node) -> bool:
+    """A person with one name is often `. Kumar` in Moodle, which demands two."""
+    return is_clutter(node) and (node.name.startswith("._") or not moodle_name(node.name))
 
 
 def _renamed(node: Node, name: str) -> Node:

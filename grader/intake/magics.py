@@ -1,4 +1,4 @@
-"""IPython's additions to Python, made harmless line for line so that line numbers hold."""
+"""What IPython and pasting add to Python, made harmless line for line so that line numbers hold."""
 
 import re
 import textwrap
@@ -15,6 +15,21 @@ _MAGIC = re.compile(
     re.VERBOSE,
 )
 _PROMPT = re.compile(r"^(?:>>>|\.\.\.(?!:)|In \[\d+\]:| +\.\.\.:) ?")
+_INVISIBLE = str.maketrans(
+    dict.fromkeys("\xa0\u2002\u2003\u2009\u202f\u3000", " ")
+    | dict.fromkeys("\x1a\u200b\u200e\u200f\u2060\ufeff", "")
+)
+_COMMENT_OR_STRING = re.compile(
+    r"""(#[^\n]*|"{3}.*?(?:"{3}|\Z)|'{3}.*?(?:'{3}|\Z)|"(?:\\.|[^"\n])*+"?|'(?:\\.|[^'\n])*+'?)""",
+    re.DOTALL,
+)
+
+
+def visible(code: str) -> str:
+    """Without the unseen characters that pasting leaves and Python refuses. Strings keep theirs."""
+    pieces = _COMMENT_OR_STRING.split(code.replace("\0", ""))
+    pieces[::2] = [piece.translate(_INVISIBLE) for piece in pieces[::2]]
+    return "".join(pieces)
 
 
 def cell_lines(cell: str) -> tuple[list[str], str | None, bool]:

@@ -6,7 +6,7 @@ import re
 from msgspec import Struct
 
 from grader.errors import InputError
-from grader.intake.magics import cell_lines
+from grader.intake.magics import cell_lines, visible
 
 MAX_CODE = 1_000_000
 
@@ -29,7 +29,7 @@ def read_notebook(text: str, name: str) -> Code:
         size += len(source) + 1
         if size > MAX_CODE:
             raise InputError(f"`{name}` holds more than {MAX_CODE // 10**6} MB of code")
-        python, target, appends = cell_lines(source)
+        python, target, appends = cell_lines(visible(source))
         cells.append((len(lines) + 1, number))
         lines += python
         if target:
@@ -60,7 +60,6 @@ def _source(source: object, where: str) -> str:
     pieces = source if isinstance(source, list) else [source]
     if not all(isinstance(piece, str) for piece in pieces):
         raise InputError(f"{where} is damaged: its source is not text")
-    text = (
-        "".join(map(str, pieces)).encode(errors="replace").decode()
-    )  # JSON can hold half a character
+    # JSON can hold half a character.
+    text = "".join(map(str, pieces)).encode(errors="replace").decode()
     return re.sub(r"\r\n?", "\n", text).removesuffix("\n")

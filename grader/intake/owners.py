@@ -58,6 +58,7 @@ def find_owners(names: Sequence[Name], roster: Roster, assignment: str) -> list[
     tie(lambda p: map(loose, (p.id, *p.aliases)), lambda n: loose(plain(n)))
     tie(lambda p: [p.id], lambda n: n.lms_id if n.lms == "canvas" else "")
     tie(lambda p: spellings(p.name), lambda n: header_key(loose(n.label)))
+    tie(_prefixed, lambda n: header_key(n.label) if n.lms == "moodle" else "")
     for index, name in enumerate(names):
         if not owners[index]:
             owners[index] = [p for p in teams.get(header_key(name.label), []) if p.id not in tied]
@@ -69,6 +70,19 @@ def spellings(name: str) -> set[str]:
     """A name run together, with the given or the family name first, as Canvas writes it."""
     words = [header_key(word) for word in name.replace(",", " ").split()[:12]]
     return {"".join(words[i:] + words[:i]) for i in range(len(words))}
+
+
+def aliases(person: Person) -> tuple[str, ...]:
+    """What shows that a line of another roster is this person too, the surest first."""
+    name = " ".join(sorted(header_key(word) for word in person.name.replace(",", " ").split()))
+    ids = dict.fromkeys(key.casefold() for key in (person.id, *person.aliases))
+    return (*_lms_ids(person), *ids, *[f"name:{name}"] * bool(name))
+
+
+def _prefixed(person: Person) -> list[str]:
+    """An older Moodle puts the team before the name, and some sites the login."""
+    prefixes = filter(None, map(header_key, (person.group, person.id, *person.aliases)))
+    return [prefix + name for prefix in prefixes for name in spellings(person.name)]
 
 
 def _lms_ids(person: Person) -> list[str]:

@@ -165,22 +165,23 @@ def _is_gradebook(table: Table, identifier: int) -> bool:
         table.column("sis user id", "sis login id") is not None
         or "pointspossible" in top
         or (assignments and table.column("section") is not None)
-    ) and any(row.cells[identifier].strip().isdecimal() for row in table.rows)
+    ) and any(_clean(row.cells[identifier]).isdecimal() for row in table.rows)
 
 
 def _clean(cell: str) -> str:
-    """A cell without what spreadsheets add to keep it text: `="007"`, `'007`, `'-x`."""
+    """A cell without what spreadsheets add to it: `="007"`, `'007`, `'-x`, `52011.0`."""
     cell = " ".join(printable(re.sub("[\u200b-\u200f\ufeff]", "", cell)).split())
     cell = re.sub(r"""^="(.*)"$|^'(?=[-=+@\d])""", r"\1", cell)
-    return "" if cell == "-" else cell
+    return "" if cell == "-" else re.sub(r"^([0-9]+)[.,]0{1,2}$", r"\1", cell)
 
 
 def _is_nobody(row: Row, cells: dict[str, str], table: Table) -> bool:
-    """A repeated header, a row with nothing about a person, or one of Canvas's own rows."""
-    name = header_key(_name(cells))
+    """A repeated header, a row with nothing about a person, a total, or Canvas's own."""
+    name, words = header_key(_name(cells)), list(filter(None, map(header_key, row.cells)))
     return (
         row.cells == table.header
-        or not any(cells.values())
+        or not (words and any(cells.values()))
+        or (row is table.rows[-1] and re.fullmatch(r"total(s|students)?\d*", words[0]) is not None)
         or (name == "pointspossible" and not cells.get("canvas"))
         or (
             name in ("studenttest", "teststudent") and "canvas" in cells and not cells.get("number")
@@ -227,7 +228,7 @@ def _person(cells: dict[str, str], where: str) -> Person:
 
 
 def _lms_id(cell: str, where: str) -> str:
-    if number := re.fullmatch(r"\D*([0-9]+)(?:[.,]0+)?", cell):
+    if number := re.fullmatch(r"\D*([0-9]+)", cell):
         return number[1]
     if cell:
         raise InputError(f"{where}: `{cell}` is not a Moodle or Canvas id, which is a number")

@@ -22,6 +22,7 @@ class Origin(Struct, frozen=True, kw_only=True):
 class Submission(Struct, kw_only=True):
     student: str  # the id, safe as a file name
     name: str = ""
+    aliases: tuple[str, ...] = ()  # what another roster may know them by, the surest first
     status: Literal["ready", "unreadable", "held", "absent"] = "ready"
     reason: str = ""  # why it is not ready
     # Python text by relative path. The graded file comes first, under the assignment's file name.

@@ -21,6 +21,7 @@ _MONTH_NAMES = (
     "december dec dezember décembre diciembre dicembre dezembro prosinec prosince decembra grudnia",
 )
 _MONTHS = {header_key(w): n for n, words in enumerate(_MONTH_NAMES, 1) for w in words.split()}
+_YEARS = range(1970, 3000)
 _CLOCK = re.compile(r"(?<![\d.:])(\d\d?)[:.h](\d\d)(?::(\d\d))?\s*(?:([ap])\.?\s?m\.?)?$", re.I)
 
 
@@ -29,14 +30,15 @@ def read_time(text: str) -> datetime | None:
     text = text.strip()
     try:
         if re.match(r"\d{4}-\d\d-\d\d[T ]\d\d:", text) and not text.lower().endswith("m"):
-            return datetime.fromisoformat(text)
+            moment = datetime.fromisoformat(text)
+            return moment if moment.year in _YEARS else None
         if len(text) > 100 or not (clock := _CLOCK.search(text)):
             return None
         hour = int(clock[1])
         if clock[4]:
             hour = hour % 12 + 12 * (clock[4].lower() == "p")
         year, month, day = _date(text[: clock.start()])
-        if year < 1970:
+        if year not in _YEARS:
             return None
         return datetime(year, month, day, hour, int(clock[2]), int(clock[3] or 0))
     except (ValueError, OverflowError):

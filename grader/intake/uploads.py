@@ -53,7 +53,7 @@ def _solution(
         if UNOPENED_SUFFIX.search(file.path.name)
     ]
     if not candidates:
-        held = f"only {listed([file.shown for file in files])}" if files else "nothing"
+        held = f"only {listed([file.shown for file in files])}" if files else "no work"
         nothing = f"There is no `{assignment}.py` or notebook: the upload holds {held}"
         raise InputError(problems[0] if problems else nothing)
     chosen, why = choose(candidates, bool(exercises))
@@ -63,10 +63,13 @@ def _solution(
     if not chosen.code.text.strip():
         raise InputError(f"`{chosen.file.shown}` is empty")
     related = chosen.fit or chosen.work or any(name in chosen.code.text for name in exercises)
-    if exercises and not related and len(files) > 1:
-        names = listed([file.shown for file in files])
-        raise Undecided(f"There is no `{assignment}.py`, and no exercise was found in {names}")
     notices = [why] if why else []
+    if exercises and not related:
+        names = listed([file.shown for file in files])
+        doubt = f"There is no `{assignment}.py`, and no exercise was found in {names}"
+        if len(files) > 1:
+            raise Undecided(doubt)
+        notices.append(f"{doubt}. Is it the right file?")
     renamed = original_name(chosen.file.path.name) != f"{assignment}.py"
     if not why and renamed and len(files) > 1:
         notices.append(f"`{chosen.file.shown}` was graded as `{assignment}.py`.")

@@ -182,7 +182,7 @@ def _pieces(text: str) -> Iterator[tuple[int, str]]:
     """
     for number, line in enumerate(text.splitlines(), 1):
         content = " ".join(re.split(r"#|//(?! ?[-\d])", line, maxsplit=1)[0].split())
-        if line.strip() and content not in ("---", "...", "{", "}"):
+        if line.strip() and not re.fullmatch(r"---|\.\.\.|[{}]|'''\w*", content):
             for piece in _NEXT_ENTRY.split(content):
                 yield number, piece.rstrip(" ,;}")
 

@@ -2,9 +2,11 @@
 
 keys/ASSIGNMENT/VARIANT.json         the questions, figures and key
 keys/ASSIGNMENT/owners/DIGEST.json   the ids released to one owner, oldest first
+keys/ASSIGNMENT/rosters/DIGEST.json  what else the owners of one release were known by
 """
 
 import hashlib
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -30,9 +32,13 @@ class _Releases(_Versioned, frozen=True):
     variants: tuple[str, ...]
 
 
+class _Roster(_Versioned, frozen=True):
+    aliases: Mapping[str, Sequence[str]]  # by owner
+
+
 @dataclass(frozen=True)
 class Keys:
-    """The keys in a course's private folder. Only `save` writes or makes anything."""
+    """The keys in a course's private folder. Only the `save` methods write or make anything."""
 
     state: Path
 
@@ -44,6 +50,20 @@ class Keys:
             releases = _Releases(FORMAT, owner, (*earlier, variant.id))
             write_atomic(self._key(name, variant.id), msgspec.json.encode(variant), mode=0o600)
             write_atomic(self._releases(name, owner), msgspec.json.encode(releases), mode=0o600)
+
+    def save_roster(self, assignment: str, aliases: Mapping[str, Sequence[str]]) -> None:
+        """Keep each owner's `aliases`, so that grading may use a roster with other ids."""
+        content = msgspec.json.encode(_Roster(FORMAT, aliases))
+        path = self._rosters(assignment) / f"{hashlib.sha256(content).hexdigest()[:24]}.json"
+        open_state(self.state)
+        write_atomic(path, content, mode=0o600)
+
+    def owner(self, assignment: str, student: str, aliases: Iterable[str]) -> str:
+        """The id under which `student` was released to: by the first alias that fits only one."""
+        owners = _owners(frozenset(self._rosters(assignment).glob("*.json")))
+        if not owners or self.released(assignment, student):
+            return student
+        return next((min(o) for alias in aliases if len(o := owners.get(alias, ())) == 1), student)
 
     def find(self, assignment: str, variant_id: str) -> Variant | None:
         """`variant_id` may be anything that a student typed."""
@@ -63,9 +83,23 @@ class Keys:
     def _key(self, assignment: str, variant_id: str) -> Path:
         return self.state / "keys" / assignment / f"{variant_id}.json"
 
+    def _rosters(self, assignment: str) -> Path:
+        return self.state / "keys" / assignment / "rosters"
+
     def _releases(self, assignment: str, owner: str) -> Path:
         digest = hashlib.sha256(owner.encode(errors="replace")).hexdigest()[:24]
         return self.state / "keys" / assignment / "owners" / f"{digest}.json"
+
+
+@lru_cache(maxsize=4)
+def _owners(rosters: frozenset[Path]) -> dict[str, set[str]]:
+    """By alias. The files are named after their content, so the cache cannot go stale."""
+    owners: dict[str, set[str]] = {}
+    for path in rosters:
+        for owner, aliases in _load(path, _Roster).aliases.items():
+            for alias in aliases:
+                owners.setdefault(alias, set()).add(owner)
+    return owners
 
 
 def _load(path: Path, kind: type) -> Any:

@@ -25,7 +25,9 @@ def add_quizzes(
     A damaged key or a broken generator makes this one result a `fault`, and raises nothing.
     """
     try:
-        return _complete(result, submission, assignment, secret, keys)
+        return _complete(
+            result, _as_released(submission, assignment, keys), assignment, secret, keys
+        )
     except GraderError as error:
         if result.status == "graded":
             reason = f"The quizzes could not be marked. {error}"
@@ -36,13 +38,20 @@ def add_quizzes(
 def quiz_digest(submission: Submission, assignment: Assignment, keys: Keys) -> str:
     """Changes when the answers change, or the stored keys that bear on them."""
     try:
+        submission = _as_released(submission, assignment, keys)
         found = _skim(submission, assignment)
         variant = _stored(found, submission, assignment, keys)
         latest = None if _is_theirs(variant, submission) else _latest(submission, assignment, keys)
-        state = [v.id if v else "" for v in (variant, latest)]
+        state = [submission.student, *(v.id if v else "" for v in (variant, latest))]
     except GraderError as error:
         state = [str(error)]
     return hashlib.sha256(ascii((submission.answers, state)).encode()).hexdigest()[:16]
+
+
+def _as_released(submission: Submission, assignment: Assignment, keys: Keys) -> Submission:
+    """Under the id that the roster of the release gave this person."""
+    owner = keys.owner(assignment.name, submission.student, submission.aliases)
+    return replace(submission, student=owner)
 
 
 def _complete(

@@ -87,7 +87,8 @@ def standing(result: Result, mark: Mark | None, practice: bool = False) -> Stand
 
 
 def not_graded(status: str, reason: str) -> str:
-    return f"{SUBMISSIONS[status]}: {sentence(reason)}" if reason else f"{SUBMISSIONS[status]}."
+    told = reason and status != "absent"  # whose label says it all
+    return f"{SUBMISSIONS[status]}: {sentence(reason)}" if told else f"{SUBMISSIONS[status]}."
 
 
 def _why_not_graded(result: Result, mark: Mark) -> list[str]:

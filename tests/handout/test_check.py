@@ -118,8 +118,20 @@ def test_a_ready_made_function_that_was_lost_or_changed_is_pointed_out(course, t
     assert found == [("blocked", ["nearest"], True), ("error", [], True), ("failed", [], False)]
 
 
-def test_the_command_on_an_old_console_beside_files_that_shadow_modules(handout):
+# Run first by the checker and by its child process.
+NOT_UNIX = """
+import faulthandler, os, psutil, select, signal, socket, subprocess, sys
+sys.platform = "other"
+sys.modules |= dict.fromkeys(["resource", "fcntl", "pwd", "grp", "termios", "pyseccomp"])
+del os.fork, os.setsid, os.killpg, os.getuid, os.geteuid, os.O_NOFOLLOW, os.O_NONBLOCK
+del signal.SIGALRM, signal.setitimer, select.poll, socket.AF_UNIX, faulthandler.register
+"""
+
+
+def test_the_command_off_unix_on_an_old_console_beside_files_that_shadow_modules(handout):
     write(handout, MESSY)
+    package = handout / ".checker/grader/__init__.py"
+    package.write_text(NOT_UNIX + package.read_text("utf-8"), "utf-8")
     for name in ("random", "re", "numbers", "click", "tomllib", "subprocess"):
         (handout / f"{name}.py").write_text("raise SystemExit('shadowed')")
     done = subprocess.run(
@@ -219,3 +231,9 @@ def test_a_notebook_is_checked_and_packed(handout):
     (handout / "regression.ipynb").write_text(json.dumps({"cells": cells, "nbformat": 4}))
     assert not_passed(check(handout)) == {}
     assert not_passed(check(pack(handout).path)) == {}
+
+
+def test_a_file_outside_the_handout_is_checked_from_within_it(handout, monkeypatch):
+    (handout.parent / "mine.py").write_text(solution(), "utf-8")
+    monkeypatch.chdir(handout)
+    assert not_passed(check(handout.parent / "mine.py")) == {}

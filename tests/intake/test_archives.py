@@ -14,7 +14,17 @@ from hypothesis import strategies as st
 
 from grader.errors import InputError
 from grader.intake.classes import read_one
-from tests.intake.support import ANSWERS, SOLVED, by_id, code, notebook, seeded, write, zipped
+from tests.intake.support import (
+    ANSWERS,
+    SOLVED,
+    by_id,
+    code,
+    damaged,
+    notebook,
+    seeded,
+    write,
+    zipped,
+)
 
 GOOD = {"regression.py": SOLVED}
 
@@ -150,3 +160,11 @@ def test_any_names_in_a_zip(tmp_path, files):
     else:
         for submission in found.values():
             assert_sound(submission)
+
+
+@seeded(200)
+@given(damaged(notebook("%%writefile a/b.py\nx = 1", "%%writefile d.csv\n1", "def mse(w): 1")))
+def test_a_damaged_notebook_is_never_graded_as_its_json(tmp_path, text):
+    found = read_one(write(tmp_path, {"n.ipynb": text}) / "n.ipynb", "a", "regression")
+    assert_sound(found)
+    assert found.status != "ready" or found.cells

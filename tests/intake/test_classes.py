@@ -122,6 +122,14 @@ def test_names_tie_only_when_they_are_unique(tmp_path):
     assert found == {"Jan-Novák-1": "ready", "a": "absent", "b": "absent", "c": "ready"}
 
 
+@pytest.mark.parametrize("label", ["Team Kiwi-Mira Kumar", "mk_Mira Kumar", ". Mira Kumar"])
+def test_moodle_names_with_something_in_front(tmp_path, label):
+    files = {f"{hidden}{label}_1_assignsubmission_file_hw.py": SOLVED for hidden in ("", "._")}
+    found = by_id(write(tmp_path, files), Roster([Person("mk", "Mira Kumar", group="Team Kiwi")]))
+    assert {student: code(work) for student, work in found.items()} == {"mk": SOLVED}
+    assert [student[-12:] for student in by_id(tmp_path)] == ["Mira-Kumar-1"]
+
+
 def test_another_assignments_worksheet_is_noticed(tmp_path):
     write(tmp_path / "c", {"Pat O'Neil_9000_assignsubmission_file/hw.py": SOLVED})
     found = read_class(tmp_path / "c", "regression", roster_of(tmp_path, WORKSHEET))

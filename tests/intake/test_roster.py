@@ -1,3 +1,4 @@
+import re
 from datetime import datetime
 
 import pytest
@@ -5,9 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grader.errors import InputError
+from grader.intake.ids import safe_id
 from grader.intake.roster import read_roster
 from grader.intake.times import read_time
-from tests.intake.support import GRADEBOOK, WORKSHEET, seeded, write
+from tests.intake.support import GRADEBOOK, WORKSHEET, damaged, seeded, write
 
 WHEN = datetime(2026, 10, 5, 21, 14)
 
@@ -24,6 +26,8 @@ def roster(tmp_path):
         "Student ID;Surname;First name\n 007 ;Nova\u0301k;Jan\nO'Neil;Novák;Jan\n",
         "Roster,,\nVorname,Name,Matrikelnummer\nJan,Novák,'007\n,,\nJan,Novák,O'Neil\n",
         'student,name,email\n"=""007""",Jan\xa0Novák,a@b.c\nO\'Neil,Jan Novák,\n',
+        "```csv\nid,name\n007.0,Jan Novák\nO'Neil,Jan Novák\n```\n",
+        "id,name\n007,Jan Novák\nO'Neil,Jan Novák\nTotal: 2,\n",
         "Student,ID,Section\nJan Novák,007,A\nStudent,ID,Section\nJan Novák,O'Neil,A\n",
     ],
 )
@@ -58,8 +62,9 @@ def test_a_blind_worksheet(roster):
     assert (person.id, person.moodle_id) == ("Participant-4817", "4817")
 
 
-def test_a_canvas_gradebook_without_its_own_rows(roster):
-    assert [(p.id, p.canvas_id) for p in roster(GRADEBOOK)] == [
+@pytest.mark.parametrize("text", [GRADEBOOK, re.sub(r"(520\d\d)", r"\1.0", GRADEBOOK) + "Total,,"])
+def test_a_canvas_gradebook_without_its_own_rows(roster, text):
+    assert [(p.id, p.canvas_id) for p in roster(text)] == [
         ("007", "52011"),
         ("jnovak", "52012"),
     ]
@@ -104,7 +109,9 @@ def test_times(text):
     assert read_time(text) == WHEN
 
 
-@pytest.mark.parametrize("text", ["-", "5/10/2026 21:14", "5 October 2026", "5.10.26 21:14"])
+@pytest.mark.parametrize(
+    "text", ["-", "5/10/2026 21:14", "5 October 2026", "5.10.26 21:14", "0001-01-01T00:00+14:00"]
+)
 def test_unclear_times_are_not_guessed(text):
     assert read_time(text) is None
 
@@ -113,3 +120,14 @@ def test_unclear_times_are_not_guessed(text):
 @given(st.datetimes(datetime(2000, 1, 1), datetime(2099, 1, 1)))
 def test_any_moodle_time(time):
     assert read_time(f"{time:%A, %d %B %Y, %I:%M %p}") == time.replace(second=0, microsecond=0)
+
+
+@seeded(200)
+@given(damaged(WORKSHEET) | damaged(GRADEBOOK))
+def test_a_damaged_roster_gives_distinct_people_or_a_message(roster, text):
+    try:
+        people = roster(text).people
+    except InputError as error:
+        assert "r.csv" in str(error)
+    else:
+        assert len({p.id.casefold() for p in people if p.id == safe_id(p.id)}) == len(people) > 0

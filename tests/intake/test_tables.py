@@ -19,7 +19,7 @@ UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le"]
     ("name", "encoding"),
     [(name, encoding) for name in ("Novák", "Müller", "Dvořák") for encoding in UNICODE]
     + [("Jan Novák", "cp1250"), ("Antonín Dvořák", "cp1250"), ("Jürgen Müller", "cp1252")]
-    + [("Иван Петров", "cp1251")],
+    + [("Иван Петров", "cp1251"), ("平均二乗誤差を計算する表", "cp932"), ("김민수", "cp949")],
 )
 def test_short_files_decode(form, name, encoding):
     text = form.format(name)

@@ -30,6 +30,12 @@ cases = pytest.mark.parametrize
         {"REGRESSION.PY": SOLVED.replace("\n", "\r\n").encode("utf-16")},
         {"regression.txt": SOLVED, "notes.txt": "Hello"},
         {"regression": SOLVED},
+        {
+            "regression.py": "\ufeff\ufeff"
+            + SOLVED.replace("    return", "\xa0 \xa0 return")
+            + "\x1a\0"
+        },
+        {"regression.ipynb": notebook(SOLVED.replace("w @ X", "w\u200b @\u202fX"))},
         {"regression.py": notebook(SOLVED)},
         {"regression.ipynb.txt": notebook(SOLVED)},
         {"a/b/hw.py": SOLVED, "__MACOSX/a/b/._hw.py": b"\0\5", "a/b/._hw.py": b"\0\5"},
@@ -89,6 +95,7 @@ def test_a_real_doubt_is_held(tmp_path, files):
         ({"regression.py": bytes(range(256)), "helpers.py": HALF}, "not a text file"),
         ({"regression.py": "#" * 1_000_001}, "larger than 1 MB"),
         ({"regression.py": STUB, "mine.ipynb": notebook(SOLVED)[:-5]}, "damaged notebook"),
+        ({"regression.ipynb": "<<<<<<< HEAD\n" + notebook(SOLVED)}, "damaged notebook"),
         ({"regression.py": STUB, "mine.rar": "Rar!"}, "use a zip"),
     ],
 )
@@ -101,6 +108,16 @@ def test_a_fault_of_the_upload_is_not_graded(tmp_path, files, reason):
 @cases("text", [STUB, "def mse(:\n", "print('hello')\n"])
 def test_unfinished_code_is_for_the_loader(tmp_path, text):
     assert code(upload(tmp_path, {"regression.py": text, "empty.py": ""})) == text
+
+
+def test_strings_and_comments_keep_their_unseen_characters(tmp_path):
+    text = SOLVED + "a = '\\'\xa0', \"\u200b\"  # it's\xa0mine\nb = '''\n\xa0'''\n"
+    assert code(upload(tmp_path, {"regression.py": text + "c =\xa01"})) == text + "c = 1"
+
+
+def test_a_lone_file_with_no_exercise_is_questioned(tmp_path):
+    found = upload(tmp_path, {"logistic.py": "def sigmoid(x):\n    return x"})
+    assert "`logistic.py`. Is it the right file?" in found.notices[0]
 
 
 def test_a_file_that_only_imports_its_work_is_the_solution(tmp_path):

@@ -4,6 +4,8 @@ import msgspec
 import pytest
 
 from grader.course.secret import Secret
+from grader.intake.owners import aliases
+from grader.intake.roster import read_roster
 from grader.intake.submission import Submission
 from grader.quizzes.answers import template
 from grader.quizzes.marking import add_quizzes, quiz_digest
@@ -180,3 +182,37 @@ def test_the_digest_follows_the_answers_and_the_keys_that_bear_on_them(sums, key
     keys.save(msgspec.structs.replace(variant, id="v000000000000", questions=()))
     assert digest(answers) == marked
     assert digest(None) != missing
+
+
+@pytest.mark.parametrize(
+    ("line", "status"),
+    [
+        ("a1,Somebody,ANN@example.edu", "graded"),
+        ('a1,"Roe, Ann",', "graded"),
+        ("a1,Ann Roe,bob@example.edu", "held"),
+        ("a1,Bob Poe,", "held"),
+        ("bob,Ann Roe,ann@example.edu", "held"),
+    ],
+)
+def test_another_roster_finds_the_owner(sums, keys, released, tmp_path, line, status):
+    def people(*lines):
+        (tmp_path / "r.csv").write_text("\n".join(["id,name,email", *lines]))
+        return {person.id: aliases(person) for person in read_roster(tmp_path / "r.csv")}
+
+    [(student, known)] = people(line).items()
+    submission = Submission(student=student, aliases=known, answers=filled(released))
+    before = quiz_digest(submission, sums, keys)
+    keys.save(make_variant(sums, SECRET, "bob"))
+    keys.save_roster("sums", people("ann,Ann Roe,ann@example.edu", "bob,Bob Poe,bob@example.edu"))
+    result = Result(assignment="sums", student=student, status="graded", score=7, max_score=10)
+    result = add_quizzes(result, submission, sums, SECRET, keys)
+    assert (result.student, result.status) == (student, status)
+    assert quiz_digest(submission, sums, keys) != before
+
+
+def test_a_name_that_two_owners_share_finds_neither(keys):
+    keys.save_roster("sums", {"a": ["name:roe", "a@x"]})
+    assert keys.owner("sums", "new", ["name:roe"]) == "a"
+    keys.save_roster("sums", {"b": ["name:roe"]})
+    assert keys.owner("sums", "new", ["name:roe"]) == "new"
+    assert keys.owner("sums", "new", ["name:roe", "a@x"]) == "a"
