@@ -9,7 +9,13 @@ import click
 @click.argument("targets", nargs=-1, metavar="[PATH] [EXERCISE]...")
 @click.option("--report", is_flag=True, help="Also write report.html into the handout.")
 @click.option("--unconfined", is_flag=True, help="Use a plain process, as on macOS and Windows.")
-def check(targets: tuple[str, ...], report: bool, unconfined: bool) -> None:
+@click.option(
+    "--junit",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="FILE",
+    help="Also write the result as JUnit XML.",
+)
+def check(targets: tuple[str, ...], report: bool, unconfined: bool, junit: Path | None) -> None:
     """Run a handout's public cases, or those of some exercises.
 
     PATH is the handout's folder, by default the current one, or a file or zip in it to check
@@ -18,6 +24,7 @@ def check(targets: tuple[str, ...], report: bool, unconfined: bool) -> None:
     from grader.check import checking
     from grader.check.console import print_result, say
     from grader.check.handout import MANIFEST, REPORT, Handout
+    from grader.hosts import github
 
     exercises = [t for t in targets if t.isidentifier() and not Path(t, MANIFEST).exists()]
     path = Path([".", *(t for t in targets if t not in exercises)][-1])
@@ -30,6 +37,11 @@ def check(targets: tuple[str, ...], report: bool, unconfined: bool) -> None:
         page = Handout.find(path).folder / REPORT
         write_atomic(page, render_report(result, practice=True))
         say(f"Report: {page}")
+    if junit:
+        from grader.hosts.junit import write_junit
+
+        write_junit(junit, [(result, None)])
+    github.show(result, None, path, practice=True)
     if result.score is None or result.first_to_fix:
         raise SystemExit(1)
 

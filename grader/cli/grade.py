@@ -43,12 +43,19 @@ _PATH = click.Path(path_type=Path)
     metavar="PERCENT",
     help="Exit 1 if any student has less, or no mark.",
 )
+@click.option(
+    "--junit",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="FILE",
+    help="Also write the results as JUnit XML.",
+)
 def grade(
     assignment: str,
     path: Path,
     out: Path,
     course_folder: Path | None,
     fail_under: float | None,
+    junit: Path | None,
     **options: Any,
 ) -> None:
     """Grade a class, or what has changed in it since the last run.
@@ -59,10 +66,12 @@ def grade(
     from grader import pipeline
     from grader.course.assignment import Course
     from grader.gradebook.marks import some
+    from grader.hosts.publish import publish
     from grader.reports.terminal import progress, sanitise
 
+    chosen = Course.find(course_folder).assignment(assignment)
     outcome = pipeline.grade(
-        Course.find(course_folder).assignment(assignment),
+        chosen,
         path,
         out,
         progress=progress,
@@ -74,6 +83,7 @@ def grade(
     if options["student"] is not None and not options["marks_only"]:
         page = out / "students" / outcome.summaries[0].student / "report.html"
     click.echo(sanitise(f"Report: {page.absolute()}"))
+    publish(outcome, chosen.spec.title, path, junit, alone=options["student"] is not None)
     if outcome.faults:
         student, reason = min(outcome.faults.items())
         raise GraderError(

@@ -1,0 +1,1 @@
+"""Grading on other people's machines: GitHub Actions, GitLab CI and Gradescope."""

@@ -1,0 +1,100 @@
+"""A result as Gradescope's results.json.
+
+Gradescope has no way to say "no mark": a file without a score is an error without feedback. But
+it hides the total from a student while any test is hidden, so a submission that got no mark has a
+hidden test, which also tells the staff why.
+"""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from grader.reports import wording
+from grader.reports.markdown import plain_snippet
+from grader.reports.pages import png_address, prose
+from grader.results import ExerciseResult, Mark, QuizResult, Result
+
+Json = dict[str, Any]
+REVIEW = "NOT GRADED: needs a look from the staff"
+_BEFORE_THE_DUE_DATE = Mark(score=None, quizzes_hidden_until="the due date")
+
+
+def encode(results: Json) -> bytes:
+    return msgspec.json.encode(results) + b"\n"
+
+
+def unfinished(earlier_score: float = 0, cause: str = "") -> Json:
+    """What stands if the grader fails or is killed. The `cause` is for the staff alone."""
+    cause = cause or "The grader was stopped, perhaps for time or memory. See its output."
+    return _top("fault", earlier_score, _macros().unfinished(), [_review(cause)])
+
+
+def of_result(result: Result, earlier_score: float = 0) -> Json:
+    """Work that could not be run keeps the `earlier_score`, as it would in the gradebook."""
+    if result.status == "fault":
+        return unfinished(earlier_score, result.reason)
+    macros = _macros()
+    tests = [_test(e, macros.exercise(e), "visible") for e in result.exercises]
+    tests += [_test(quiz, macros.quiz(quiz), "after_due_date") for quiz in result.quizzes]
+    for number, test in enumerate(tests, 1):
+        test["number"] = str(number)
+    score = round(sum(test["score"] for test in tests), 9) if tests else earlier_score
+    if result.status != "graded":
+        counted = "the exercises only" if tests else "that of the submission before, if any"
+        tests.append(_review(f"{result.reason} The score shown is {counted}."))
+    # This text is written once and shown from now on, so it never has a quiz's verdict.
+    standing = wording.standing(result, _BEFORE_THE_DUE_DATE if result.quizzes else None)
+    results = _top(result.status, score, macros.opening(result, standing), tests)
+    results["extra_data"] |= {"student": result.student, "isolation": result.isolation}
+    return results
+
+
+def _top(status: str, score: float, output: str, tests: list[Json]) -> Json:
+    return {
+        "score": score,
+        "output": _one_line(output),
+        "output_format": "html",
+        "test_name_format": "text",
+        "visibility": "visible",
+        "stdout_visibility": "hidden",
+        "extra_data": {"status": status},
+        "tests": tests,
+    }
+
+
+def _test(item: ExerciseResult | QuizResult, output: str, visibility: str) -> Json:
+    return {
+        "name": item.name,
+        "score": item.score or 0,
+        "max_score": item.max_score,
+        "status": "passed" if item.status in ("passed", "carried") else "failed",
+        "output": _one_line(output),
+        "output_format": "html",
+        "visibility": visibility,
+    }
+
+
+def _review(cause: str) -> Json:
+    output = cause.encode(errors="replace").decode()
+    return {"name": REVIEW, "status": "failed", "output": output, "visibility": "hidden"}
+
+
+def _one_line(html: str) -> str:
+    """Without the template's own line breaks, which Gradescope may show as blank lines."""
+    return str(html).replace(">\n", ">").strip().encode(errors="replace").decode()
+
+
+@cache
+def _macros() -> Any:
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).parent),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(prose=prose, png=png_address, plain=plain_snippet)
+    return environment.get_template("feedback.html", globals={"words": wording}).module
