@@ -68,7 +68,7 @@ print(json.dumps(failed))
 
 @cache
 def programs(package: str) -> Path:
-    """The folder of programs of a virtual environment that has only `package`, and what it needs."""
+    """The programs of a virtual environment that is `package`'s own."""
     venv = HERE / ".work" / package
     uv: list[str | Path] = [sys.executable, "-m", "uv", "--quiet"]
     run([*uv, "venv", "--allow-existing", "--python", sys.executable, venv], HERE)

@@ -14,6 +14,7 @@ import pytest
 from grader.course.assignment import Course
 from grader.course.authoring import tags
 from grader.marking.bench import ACTIVE, Bench, in_process
+from grader.marking.collecting import case_name
 
 __all__ = ["compare", "rng", "student"]
 
@@ -34,10 +35,6 @@ def student(request: pytest.FixtureRequest) -> Callable[..., Any]:
 def rng(request: pytest.FixtureRequest) -> np.random.Generator:
     """A generator seeded from the secret, the student, their code and the name of the case."""
     return _bench(request).rng(case_name(request.node))
-
-
-def case_name(item: pytest.Item) -> str:
-    return f"{item.path.name}::{item.name}"
 
 
 def _bench(request: pytest.FixtureRequest) -> Bench:

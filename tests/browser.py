@@ -1,10 +1,11 @@
 """A real Chromium for tests of pages. Import the `browser` fixture, then use `visit`."""
 
-import os
 import shutil
 from contextlib import contextmanager
 
 import pytest
+
+from tests.installs import need
 
 PHONE, DESKTOP = 360, 1280
 VIEWS = [(PHONE, "light"), (PHONE, "dark"), (DESKTOP, "light"), (DESKTOP, "dark")]
@@ -14,10 +15,7 @@ NAMES = ("chromium", "chromium-browser", "google-chrome")
 @pytest.fixture(scope="module")
 def browser():
     executable = next(filter(None, map(shutil.which, NAMES)), None)
-    if executable is None:
-        if os.environ.get("GRADER_REQUIRE_BROWSER") == "1":
-            pytest.fail("GRADER_REQUIRE_BROWSER is set, and there is no Chromium on PATH")
-        pytest.skip("no Chromium on PATH")
+    need(executable, "no Chromium on PATH")
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:

@@ -25,7 +25,11 @@ os.execvp(sys.argv[1], sys.argv[1:])
 """
 # Put before a command, to run it as on a kernel that has no Landlock.
 WITHOUT_LANDLOCK = [sys.executable, "-c", _NO_LANDLOCK]
-_AS_USER = "import os, sys; os.setgroups([]); os.setgid({0}); os.setuid({0}); os.execv(sys.argv[1], sys.argv[1:])"
+_AS_USER = """
+import os, sys
+os.setgroups([]); os.setgid({0}); os.setuid({0})
+os.execv(sys.argv[1], sys.argv[1:])
+"""
 AS_ORDINARY_USER = [sys.executable, "-c", _AS_USER.format(ORDINARY_USER)]
 
 
@@ -83,11 +87,16 @@ def install(requirement):
 
 
 @cache
+def wheel():
+    folder = open_folder()
+    subprocess.run([*UV, "build", "--wheel", "--out-dir", folder, checkout()], check=True)
+    return next(folder.glob("*.whl"))
+
+
+@cache
 def installed():
     """A virtual environment with the project installed from a built wheel."""
-    wheels = open_folder()
-    subprocess.run([*UV, "build", "--wheel", "--out-dir", wheels, checkout()], check=True)
-    venv = install(next(wheels.glob("*.whl")))
+    venv = install(wheel())
     # Once as the owner, so that other users find compiled modules and start quickly.
     warm = "import grader.marking.marker, grader.pipeline, grader.sandbox.zygote, grader.cli"
     subprocess.run([venv / "bin/python", "-I", "-c", warm], check=True)

@@ -10,9 +10,9 @@ from functools import partial
 
 import numpy as np
 
-from grader.audit import mutants, signatures
+from grader.audit import mutants
 from grader.audit.timer import limited
-from grader.course import samples
+from grader.course import samples, signatures
 from grader.course.assignment import location
 from grader.course.authoring import Mistake
 from grader.feedback.calls import Arguments, Call, Solver
@@ -87,10 +87,9 @@ class Auditor:
 
     def _reference(self, seed: str) -> Iterator[str]:
         for name in self.assignment.exercises:
-            if not all(
-                self.cases.run(name, in_process(self.assignment.reference[name]), seed).earned
-            ):
-                yield f"`{name}`, seed {seed}: the reference fails; is its result the same each time?"
+            solve = in_process(self.assignment.reference[name])
+            if not all(self.cases.run(name, solve, seed).earned):
+                yield f"`{name}`, seed {seed}: the reference fails; does its result vary?"
 
     def _stub(self, seed: str) -> Iterator[str]:
         for exercise in self._mark(samples.stub(self.assignment), seed).exercises:
@@ -106,10 +105,10 @@ class Auditor:
             what = f"the right solution solutions/{path.name}, seed {seed}"
             for exercise in self._mark(source, seed).exercises:
                 if exercise.status != "passed" or exercise.diagnosis:
-                    named = (
-                        f" (diagnosed as `{exercise.diagnosis.id}`)" if exercise.diagnosis else ""
-                    )
-                    yield f"`{exercise.name}`, {what}: {exercise.status}{named}: {exercise.observed}"
+                    verdict: str = exercise.status
+                    if exercise.diagnosis:
+                        verdict += f" (diagnosed as `{exercise.diagnosis.id}`)"
+                    yield f"`{exercise.name}`, {what}: {verdict}: {exercise.observed}"
             with self.marker.sandbox.open(self._submission(source), list(public)) as session:
                 for name, questions in public.items():
                     calls = (Call.make(partial(session.call, name), *q) for q in questions)
@@ -184,9 +183,10 @@ class Auditor:
                     counts["marked as equivalent"] += 1
                     continue
                 yield (
-                    f"`{exercises[0]}`, seeds {' and '.join(MUTANT_SEEDS)}: a mutant of {mutant.place} "
-                    "survives. Add a case that it fails or, if it cannot differ, put this under "
-                    f'`equivalent_mutants` in assignment.yaml:\n      "{mutant.id}": THE REASON'
+                    f"`{exercises[0]}`, seeds {' and '.join(MUTANT_SEEDS)}: a mutant of "
+                    f"{mutant.place} survives. Add a case that it fails or, if it cannot differ, "
+                    "put this under `equivalent_mutants` in assignment.yaml:\n"
+                    f'      "{mutant.id}": THE REASON'
                 )
         for id in excused:
             yield f'assignment.yaml: "{id}" under `equivalent_mutants` is no surviving mutant'

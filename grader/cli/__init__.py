@@ -33,7 +33,7 @@ class _Grader(click.Group):
         except KeyboardInterrupt:
             message, code = "interrupted", 130
         click.echo(f"Error: {message}", err=True)
-        ctx.exit(code)
+        raise click.exceptions.Exit(code)
 
 
 @click.group(cls=_Grader, context_settings={"help_option_names": ["-h", "--help"]})

@@ -235,10 +235,11 @@ def _judge(got: Any, expected: Any, part: str) -> None:
     if isinstance(expected, Anything):
         return
     objection = expected.objection(got)
-    if isinstance(expected.value, np.ndarray) and (objection or type(expected) is not Close):
-        if not np.isfinite(got).all() and np.isfinite(expected.value).all():
-            what = "nan (not a number)" if np.isnan(got).any() else "an infinite value"
-            raise Mismatch("finite", f"returned {what}{part}; expected finite numbers")
+    # An answer that is `Close` to finite numbers is finite.
+    in_doubt = isinstance(expected.value, np.ndarray) and (objection or type(expected) is not Close)
+    if in_doubt and not np.isfinite(got).all() and np.isfinite(expected.value).all():
+        what = "nan (not a number)" if np.isnan(got).any() else "an infinite value"
+        raise Mismatch("finite", f"returned {what}{part}; expected finite numbers")
     if objection:
         raise Mismatch("values", f"returned{f',{part},' if part else ''} {objection}")
 

@@ -131,7 +131,7 @@ class Assignment:
     @cached_property
     def rules(self) -> dict[str, Callable[..., Any]]:
         """The functions of `rules.py`, each named after the exercise whose answers it judges."""
-        rules = {
+        rules: dict[str, Callable[..., Any]] = {
             name: value
             for name, value in self.members("rules").items()
             if inspect.isfunction(value) and value.__module__.endswith(".rules") and name[0] != "_"

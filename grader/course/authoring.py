@@ -20,6 +20,7 @@ class Mistake:
     exercise: str
     hint: str
     raises: str
+    where: Callable[..., object] | None
     function: Callable[..., Any]
 
 
@@ -42,7 +43,11 @@ def criterion(exercise: str, *, points: float | None = None) -> Callable[[Functi
 
 
 def mistake(
-    id: str, *exercises: str, hint: str = "", raises: str = ""
+    id: str,
+    *exercises: str,
+    hint: str = "",
+    raises: str = "",
+    where: Callable[..., object] | None = None,
 ) -> Callable[[Function], Function]:
     """Make a function a known mistake of each of `exercises`.
 
@@ -50,10 +55,11 @@ def mistake(
     functions may share an id, as other forms of one mistake; those without a `hint` take the
     first one's. Where the function raises, a student's exception counts as the same only if
     "TypeName: message" matches the regular expression `raises` or, without one, is identical.
+    If rounding decides its result on some arguments, `where(*arguments)` is true of the others.
     """
     if not exercises:
         raise TypeError("mistake() needs an id and at least one exercise")
-    return _tagging(lambda f: [Mistake(id, name, hint, raises, f) for name in exercises])
+    return _tagging(lambda f: [Mistake(id, name, hint, raises, where, f) for name in exercises])
 
 
 def plot(

@@ -56,4 +56,5 @@ def with_functions(source: str, replacements: dict[str, str]) -> str:
 
 
 def _span(node: ast.FunctionDef) -> slice:
-    return slice(min(part.lineno for part in [node, *node.decorator_list]) - 1, node.end_lineno)
+    first = node.decorator_list[0] if node.decorator_list else node
+    return slice(first.lineno - 1, node.end_lineno)

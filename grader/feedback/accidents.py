@@ -2,7 +2,7 @@
 
 import re
 
-from grader.results import Diagnosis
+from grader.results import Diagnosis, ExerciseStatus
 from grader.sandbox.wire import Raised
 
 _HAPPENED = {
@@ -63,7 +63,7 @@ _CAUSES = [
     ),
     (
         "array-for-number",
-        r"TypeError: only (length-1|size-1|0-dimensional) arrays can be converted to Python scalars",
+        r"TypeError: only (length-1|size-1|0-dimensional) arrays can be converted",
         "Something that takes one number was given an array. `math.exp`, `math.log`, `math.sqrt` "
         "and `float` take one number; numpy's functions of those names work on whole arrays.",
     ),
@@ -76,7 +76,7 @@ _CAUSES = [
     (
         "wrong-signature",
         r"TypeError: \w+\(\) (missing \d+ required positional|takes .* positional argument)",
-        "A function was called with the wrong number of arguments. Keep the parameters of the stub.",
+        "A function was called with the wrong number of arguments. Keep the stub's parameters.",
     ),
     (
         "singular-matrix",
@@ -91,17 +91,17 @@ _CAUSES = [
         r"non-broadcastable|does not have enough dimensions|must have shape)"
         r"|LinAlgError: (Last 2 dimensions|Incompatible dimensions|\d-dimensional array given)"
         r"|IndexError: (boolean index did not match|too many indices)|AxisError",
-        "The shapes of two arrays do not fit. Print the `.shape` of each, and compare them with the "
-        "shapes in the docstring.",
+        "The shapes of two arrays do not fit. Print the `.shape` of each, and compare them with "
+        "the shapes in the docstring.",
     ),
     (
         "index-error",
         r"IndexError: (index -?\d+ is out of bounds|(list|tuple) index out of range)",
-        "An index goes past the end. Check which dimension your loop counts, and that it starts at 0.",
+        "An index goes past the end. Check which dimension your loop counts, starting from 0.",
     ),
     (
         "integer-array",
-        r"UFuncTypeError: Cannot cast ufunc .* to dtype\('int|_UFuncOutputCastingError: .*dtype\('int",
+        r"(UFuncTypeError|_UFuncOutputCastingError): Cannot cast ufunc .* to dtype\('int",
         "An array of integers cannot take fractions in place. Make it an array of floats.",
     ),
     (
@@ -112,8 +112,8 @@ _CAUSES = [
     (
         "file-used",
         r"FileNotFoundError|PermissionError",
-        "Graded code runs with no network and no files but those you handed in. Everything that the "
-        "function needs comes in its arguments.",
+        "Graded code runs with no network and no files but those you handed in. Everything that "
+        "the function needs comes in its arguments.",
     ),
 ]
 
@@ -128,6 +128,10 @@ def happened(error: Raised, seconds: float, memory_mb: int) -> str:
     if is_syntax_error(error):
         return f"has a syntax error ({text})"
     return f"raised `{error.kind[:80]}`{f' ({text})' if text else ''}"
+
+
+def status(error: Raised) -> ExerciseStatus:
+    return "timeout" if error.kind in ("stopped:cpu", "stopped:sleep") else "error"
 
 
 def is_syntax_error(error: Raised) -> bool:

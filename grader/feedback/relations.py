@@ -6,6 +6,7 @@ A relation counts only if it turns every one of the answers into a right one.
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import combinations
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -26,7 +27,7 @@ ADVICE = {
     "reordered": "The numbers are right, but in another order.",
     "sign": "The result has the right size and the opposite sign. Look for a lost minus, or a "
     "subtraction the wrong way round.",
-    "constant-factor": "The result is off by a constant factor. Check the constants in your formula.",
+    "constant-factor": "The result is off by a constant factor. Check your formula's constants.",
     "factor-n": "The result is off by a factor that changes with the size of the data. Check what "
     "you sum, and what you divide by.",
     "constant-offset": "The result is off by a constant amount. Look for a term that should not be "
@@ -110,13 +111,14 @@ def _by_form(calls: list[Call], parameters: list[str]) -> Iterator[Relation]:
     misshapen = all(c.mismatch and c.mismatch.stage in ("structure", "shape") for c in wrong)
     if isinstance(first, tuple) and misshapen:
         for i in range(min(len(first), 6)):
-            if repairs(lambda value, i=i: value[i]):  # type: ignore[misc]
+            if repairs(itemgetter(i)):
                 yield Relation("inside-tuple", f"The function returns it{part_name(i)}.")
     if repairs(lambda value: as_array(value).T):
         yield Relation("transposed")
-    if misshapen and any(
-        repairs(lambda v, f=f: np.asarray(f(as_array(v)))) for f in (np.sum, np.mean)
-    ):  # type: ignore[misc]
+    if misshapen and (
+        repairs(lambda value: np.asarray(as_array(value).sum()))
+        or repairs(lambda value: np.asarray(as_array(value).sum() / as_array(value).size))
+    ):
         yield Relation("not-reduced")
     for i in range(min(len(call.arguments) for call in calls)):
         if all(_is_argument(call.outcome.value, call.arguments[i]) for call in calls):

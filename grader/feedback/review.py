@@ -116,7 +116,7 @@ class Review:
         subject = f"`{result.name}`"
         if last and last.function != result.name and last.function.isidentifier():
             subject = f"{subject} calls `{last.function}`, which"
-        result.status = "timeout" if error.kind in ("stopped:cpu", "stopped:sleep") else "error"
+        result.status = accidents.status(error)
         if error.kind == "NotImplementedError" and subject == f"`{result.name}`":
             result.status, result.traceback, where = "missing", [], ""
         what = accidents.happened(error, self.sandbox.cpu_seconds, self.sandbox.memory_mb)
@@ -229,5 +229,5 @@ class Review:
 
 
 def _is_constant(name: str, unused: list[str]) -> bool:
-    """Whether a name such as EPS is a setting, and no stand-in for one of the `unused` arguments."""
+    """Whether a name such as EPS is a setting, and no stand-in for an `unused` argument."""
     return name.isupper() and len(name) > 2 and name.lower() not in map(str.lower, unused)

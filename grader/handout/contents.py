@@ -7,10 +7,9 @@ import msgspec
 from msgspec.structs import replace
 
 from grader import __version__
-from grader.audit import signatures
 from grader.check.frozen import freeze
 from grader.check.handout import CHECKER, MANIFEST, Criterion, Exercise, Manifest
-from grader.course import samples
+from grader.course import samples, signatures
 from grader.course.assignment import ENGINE, Assignment, location
 from grader.course.spec import Item
 from grader.course.templates import fill

@@ -14,7 +14,6 @@ import pytest
 from _pytest.config import _prepareconfig
 from _pytest.runner import runtestprotocol
 
-from grader import fixtures
 from grader.errors import CourseError
 from grader.marking.bench import ACTIVE, Bench
 
@@ -49,7 +48,7 @@ class Case:
     def __init__(self, item: pytest.Function, listener: _Listener) -> None:
         self.item, self.listener = item, listener
         self.function = item.function
-        self.name = fixtures.case_name(item)
+        self.name = case_name(item)
         self.values = dict(getattr(getattr(item, "callspec", None), "params", {}))
         self.wants = _OURS & set(item.fixturenames)
         # pytest's set-up and reports cost more than the usual case, which needs none of them.
@@ -68,6 +67,10 @@ class Case:
             ACTIVE.reset(token)
         if self.listener.raised:
             raise self.listener.raised
+
+
+def case_name(item: pytest.Item) -> str:
+    return f"{item.path.name}::{item.name}"
 
 
 def _is_plain(item: pytest.Function, given: set[str]) -> bool:
@@ -101,7 +104,7 @@ def collect(files: list[Path], root: Path) -> list[Case]:
         if name in os.environ
     }
     try:
-        config = _prepareconfig([*options, *map(str, files)], [fixtures, listener])
+        config = _prepareconfig([*options, *map(str, files)], ["grader.fixtures", listener])
     finally:
         os.environ.update(hidden)
     config.option.verbose = -2

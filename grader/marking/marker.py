@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from grader.course.assignment import Assignment
 from grader.course.authoring import Mistake
-from grader.feedback import examples
+from grader.feedback import accidents, examples
 from grader.feedback.calls import Call, Solver
 from grader.feedback.relations import transposed_input
 from grader.feedback.review import Review, award, to_blame
@@ -38,7 +38,8 @@ class Marker:
             self.cases = Cases(assignment)
             # Load these now, so that an author's slip stops the run before any student's turn.
             _ = assignment.reference, assignment.rules, assignment.mistakes
-            self.plotter = Plotter(assignment) if plots and assignment.plots is not None else None
+            _ = plots and assignment.plots
+            self.plotter = Plotter(assignment) if plots else None
         except BaseException:
             self.close()
             raise
@@ -144,15 +145,14 @@ class _Marking:
                     "shape and type of its result with its docstring."
                 )
             return
-        result.status = (
-            "failed" if all(not c.outcome.error for c in carried.calls) else result.status
-        )
-        result.notes.append(
-            f"It also fails with a correct {helpers}, so it has a mistake of its own."
-        )
+        _observe_second_mistake(result, own, carried, helpers)
         if mistake := self._name(result, carried.calls, solve):
-            self._illustrate(result, solver_of(self.assignment, mistake), [])
-            result.example = result.example and replace(result.example, assumes=result.fix_first)
+            known = solver_of(self.assignment, mistake)
+            small = self.cases.small_questions(name)
+            true_of_it = (q for q in small if Call.make(solve, *q).agrees_with(known(q[0])))
+            if example := self.review.example(name, known, true_of_it):
+                result.example = replace(example, assumes=result.fix_first)
+            result.figure = self.plotter and self.plotter.of_failure(name, known, small)
             return
         parameters = self.assignment.parameters[name]
         wrong = not all(call.right for call in own.calls)
@@ -169,9 +169,12 @@ class _Marking:
         review.diagnose(result, own.calls, code, lambda: self._name(result, own.calls, solve))
         if any(call.hopeless for call in own.calls):
             return
-        self._illustrate(result, solve, own.calls)
+        small = self.cases.small_questions(name)
+        failed = [(call.arguments, call.expected) for call in own.calls if not call.right]
+        result.example = review.example(name, solve, small + failed)
+        result.figure = self.plotter and self.plotter.of_failure(name, solve, small)
         if not (result.diagnosis and result.diagnosis.known):
-            result.behaviour = examples.behaviour(solve, self.cases.small_questions(name)[::2])
+            result.behaviour = examples.behaviour(solve, small[::2])
 
     def _name(self, result: ExerciseResult, calls: list[Call], solve: Solver) -> Mistake | None:
         """Set the diagnosis if exactly one known mistake fits."""
@@ -185,13 +188,6 @@ class _Marking:
         result.notes += [f"One of several possible causes: {mistake.hint}" for mistake in found[:3]]
         return None
 
-    def _illustrate(self, result: ExerciseResult, solve: Solver, calls: list[Call]) -> None:
-        small = self.cases.small_questions(result.name)
-        failed = [(call.arguments, call.expected) for call in calls if not call.right]
-        result.example = self.review.example(result.name, solve, small + failed)
-        if self.plotter:
-            result.figure = self.plotter.of_failure(result.name, solve, small)
-
     def overview(self) -> Figure | None:
         """The plot of the overview exercise or, if that did not pass, of the last one that did."""
         plots = self.assignment.plots if self.plotter else {}
@@ -199,6 +195,24 @@ class _Marking:
             if self.plotter and name in plots and self.results[name].status == "passed":
                 return self.plotter.overview(name, self.review.solver(name))
         return None
+
+
+def _observe_second_mistake(
+    result: ExerciseResult, own: Trial, carried: Trial, helpers: str
+) -> None:
+    """What the own run showed is mixed up with the helper's mistake, unless both end alike."""
+    still = f"even with a correct {helpers}, so it has a mistake of its own."
+    before, after = (
+        next((call for call in trial.calls if call.outcome.error), None) for trial in (own, carried)
+    )
+    if before and after and before.agrees_with(after.outcome):
+        result.notes.append(f"This happens {still}")
+        return
+    error = after and after.outcome.error
+    result.status = accidents.status(error) if error else "failed"
+    what = {"failed": "gives wrong results", "timeout": "takes too long"}.get(result.status)
+    result.observed = f"`{result.name}` {what or 'ends in an error'} {still}"
+    result.traceback = []
 
 
 def _alike(own: Trial, carried: Trial) -> bool:

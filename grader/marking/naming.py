@@ -27,11 +27,14 @@ def fitting(
     # Any number of causes end in nothing but nan, or in a process that had to be stopped.
     if not wrong or any(call.hopeless for call in wrong) or all(map(_only_nan, calls)):
         return []
-    telling_first = wrong + [call for call in calls if call.right]
+    wrong_first = wrong + [call for call in calls if call.right]
     found: dict[str, Mistake] = {}
     for mistake in assignment.mistakes[exercise]:
         solve = solvers[mistake] if solvers else solver_of(assignment, mistake)
-        if mistake.id not in found and all(_agrees(mistake, solve, c) for c in telling_first):
+        telling = [c for c in wrong_first if not mistake.where or mistake.where(*c.arguments)]
+        if mistake.id in found or not telling or telling[0].right:
+            continue
+        if all(_agrees(mistake, solve, call) for call in telling):
             found[mistake.id] = mistake
     return list(found.values())
 

@@ -35,12 +35,12 @@ class Child(Protocol):
     def receive(self, seconds: float) -> bytes | None:
         """Whatever has arrived: None if nothing did in time, empty if the guest has gone."""
 
-    def end(self, ask_where: bool = False) -> tuple[int, str]:
-        """End it and clear up. Returns its exit code, and what it wrote to its crash log."""
+    def end(self, ask_where: bool = False) -> str:
+        """End it and clear up. Returns what it wrote to its crash log."""
 
 
 def command(module: str, *arguments: object) -> list[str]:
-    """Run `module.main(*arguments)` in an interpreter that takes nothing from the current folder."""
+    """Run `module.main(*arguments)` in an interpreter that ignores the current folder."""
     paths = [path for path in sys.path if Path(path).resolve() != Path.cwd().resolve()]
     paths.append(str(Path(__file__).resolve().parents[2]))
     order = json.dumps([paths, module, arguments])

@@ -84,7 +84,7 @@ class Confinement:
 
 
 def _discard_writes() -> None:
-    """Without Landlock nothing is writable, since /tmp is shared; saving a file still costs nothing."""
+    """Without Landlock nothing is writable, as /tmp is shared. Saving a file must cost nothing."""
     real_open = open
 
     def open_or_discard(file: Any, mode: str = "r", *arguments: Any, **options: Any) -> Any:

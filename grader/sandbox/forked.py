@@ -27,7 +27,7 @@ class Zygote:
         with theirs, Path(os.devnull).open("r+b") as nothing:
             self.process = subprocess.Popen(
                 command("grader.sandbox.zygote", packages, str(self.folder)),
-                stdin=theirs,
+                stdin=theirs.fileno(),
                 stdout=nothing,
                 stderr=subprocess.PIPE,
                 cwd="/",
@@ -101,13 +101,13 @@ class Forked:
         except ConnectionError:
             return b""
 
-    def end(self, ask_where: bool = False) -> tuple[int, str]:
+    def end(self, ask_where: bool = False) -> str:
         try:
             if ask_where:
                 with suppress(ProcessLookupError):
                     os.kill(self.pid, signal.SIGTERM)
             log = self._read_log(2 if ask_where else 0)
-            code = self.zygote.ask({"end": self.pid})["code"]
+            self.zygote.ask({"end": self.pid})
         finally:
             self.channel.close()
             os.close(self.log)
@@ -117,7 +117,7 @@ class Forked:
             _remove(self.scratch)
         else:
             self.zygote.clean.append(self.scratch)
-        return code, log
+        return log
 
     def _read_log(self, seconds: float) -> str:
         """Wait until the guest has written out its whole stack, which it does bit by bit."""

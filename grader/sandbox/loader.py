@@ -1,4 +1,4 @@
-"""The forgiving loader: run a student's file one top-level statement at a time. Runs in the guest."""
+"""The guest's forgiving loader: run a student's file one top-level statement at a time."""
 
 import __future__
 
@@ -185,7 +185,8 @@ class Program:
                 variables |= names
             elif isinstance(node, ast.FunctionDef) and node.name == request.name:
                 definition = node
-        seen, todo = set(), [request.name]
+        seen: set[str] = set()
+        todo = [request.name]
         while todo:
             new = reads.get(todo.pop(), set()) - seen
             seen |= new

@@ -51,17 +51,17 @@ class Plain:
         except queue.Empty:
             return None
 
-    def end(self, ask_where: bool = False) -> tuple[int, str]:
+    def end(self, ask_where: bool = False) -> str:
         assert self.process.stdin
         if ask_where:
             self.process.terminate()
             with suppress(subprocess.TimeoutExpired):
                 self.process.wait(2)
         self.process.kill()
-        code = self.process.wait()
+        self.process.wait()
         self.process.stdin.close()
         with self.log:
             self.log.seek(0)
             log = self.log.read(65536).decode(errors="replace")
         self.folder.cleanup()
-        return code, log
+        return log

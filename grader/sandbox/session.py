@@ -53,6 +53,7 @@ class Session:
         self._step: tuple[str, int] | None = None
         self._stopped: list[wire.Skipped] = []
         self._unloadable: wire.Raised | None = None
+        self._crashed = False
 
     def __enter__(self) -> Self:
         return self
@@ -98,7 +99,21 @@ class Session:
             self._load()
         if self._unloadable:
             raise _Stopped(self._unloadable)
-        return self._exchange(request, kinds)
+        try:
+            reply = self._exchange(request, kinds)
+        except _Stopped as stopped:
+            if not self._may_be_ours(stopped.error):
+                raise
+            return self._ask(request, kinds)
+        self._crashed = False
+        return reply
+
+    def _may_be_ours(self, error: wire.Raised) -> bool:
+        """A guest may be killed from outside, so only a crash that comes again is the student's."""
+        if error.kind != "stopped:crash" or self._crashed:
+            return False
+        self._crashed = True
+        return True
 
     def _load(self) -> wire.Loaded:
         while True:
@@ -109,7 +124,8 @@ class Session:
                     return reply
                 self.close()
             except _Stopped as stopped:
-                reply = stopped.error
+                if self._may_be_ours(reply := stopped.error):
+                    continue
             step = self._step
             if (
                 not step
@@ -135,7 +151,7 @@ class Session:
         while (payload := wire.take_frame(self._buffer)) is None:
             if not (data := child.receive(300)):
                 self._child = None
-                log = child.end()[1].strip().rpartition("\n")[2]
+                log = child.end().strip().rpartition("\n")[2]
                 raise GraderError(f"A process for the student's code did not start. {log}".strip())
             self._buffer += data
         ready = wire.read_reply(payload)
@@ -181,7 +197,7 @@ class Session:
     def _stop(self, reason: str, ask_where: bool = False) -> _Stopped:
         assert self._child
         child, self._child = self._child, None
-        _, log = child.end(ask_where)
+        log = child.end(ask_where)
         stack = [(file, int(line), name) for file, line, name in _STACK_LINE.findall(log)]
         frames = [frame for frame in dict.fromkeys(stack) if frame[0] in self._request.sources]
         return _Stopped(wire.Raised(f"stopped:{reason}", "", frames=frames[:12][::-1]))

@@ -62,7 +62,8 @@ def _work(control: socket.socket, packages: list[str], guests: set[int]) -> None
         request = json.loads(message)
         if "end" in request:
             guests.remove(request["end"])
-            control.send(json.dumps({"code": _end(request["end"])}).encode())
+            _end(request["end"])
+            control.send(b"{}")
             continue
         scratch = Path(request["scratch"])
         confinement.prepare(scratch)
@@ -87,9 +88,9 @@ def _become_guest(confinement: Confinement, scratch: Path, memory: int, keep: li
         guest.end_process(1)
 
 
-def _end(pid: int) -> int:
+def _end(pid: int) -> None:
     os.kill(pid, signal.SIGKILL)
-    return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+    os.waitpid(pid, 0)
 
 
 def _warm_up() -> None:

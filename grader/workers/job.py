@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from grader.course.assignment import PACKAGES, Course
+from grader.course.assignment import ENGINE, PACKAGES, Course
 from grader.errors import GraderError
 from grader.intake.submission import Submission
 from grader.results import Result
@@ -50,7 +50,7 @@ def stop() -> None:
 
 
 def _start(setup: Setup) -> "Marker":
-    from grader.audit import signatures
+    from grader.course import signatures
     from grader.marking.marker import Marker
     from grader.sandbox.probe import probe
 
@@ -66,11 +66,10 @@ def _start(setup: Setup) -> "Marker":
     try:
         signatures.require(assignment)
         if setup.confined:
-            private = [
-                *(course.root / name for name in PACKAGES),
-                assignment.folder,
-                *setup.private,
-            ]
+            # A course of one's own is often a copy of the installed one, so that counts too.
+            roots = dict.fromkeys((course.root, ENGINE.parent))
+            private = [root / name for root in roots for name in PACKAGES]
+            private += [assignment.folder, *setup.private]
             probe(marker.sandbox, [path for path in private if not setup.remote or path.exists()])
     except BaseException:
         marker.close()
@@ -83,9 +82,9 @@ def _course(setup: Setup) -> Course:
     if setup.remote and (own := os.environ.get("GRADER_COURSE")):
         return Course.find(Path(own))
     if setup.course is None:
-        return Course(Path(__file__).resolve().parents[2])
+        return Course(ENGINE.parent)
     if not setup.course.is_dir():
         raise GraderError(
-            f"A worker has no course at {setup.course}. Start it with GRADER_COURSE set to its copy."
+            f"A worker has no course at {setup.course}. Set its GRADER_COURSE to its copy."
         )
     return Course(setup.course)

@@ -155,7 +155,7 @@ def test_the_standard_library_and_threads_work_when_confined(mark):
         "import statistics, fractions, decimal, sqlite3, hashlib, dataclasses, numpy.polynomial\n"
         "from concurrent.futures import ThreadPoolExecutor\n"
         "with ThreadPoolExecutor(2) as pool:\n"
-        "    slope, intercept = pool.submit(statistics.linear_regression, list(x), list(y)).result()\n"
+        "    slope, intercept = pool.submit(statistics.linear_regression, [*x], [*y]).result()\n"
         "return fractions.Fraction(intercept), decimal.Decimal(slope)"
     )
     assert mark(with_body(body)[0]).lost == {}

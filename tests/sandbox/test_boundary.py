@@ -13,7 +13,7 @@ import sys
 import pytest
 
 from tests import installs
-from tests.support import GRADER, ROOT, grader, results, solution, write_class
+from tests.support import GRADER, ROOT, copy_course, grader, results, solution, write_class
 
 PRYING = """
 import ctypes, fcntl, importlib, json, os, resource, signal, socket, subprocess, sys
@@ -30,7 +30,7 @@ def ptrace_memory():
     open("/proc/{victim}/mem", "rb")
 
 ATTEMPTS = dict(
-    import_reference=lambda: load("reference"),
+    import_reference=lambda: load("reference.regression"),
     import_course=lambda: load("assignments.regression.stub"),
     read_reference=lambda: open({course!r} + "/reference/regression.py").read(),
     read_cases=lambda: open({course!r} + "/assignments/regression/test_hidden.py").read(),
@@ -65,7 +65,7 @@ print(json.dumps(worked))
 """
 HELD_MODULES = """
 import sys
-print(sorted({name.partition(".")[0] for name in sys.modules} & {"reference", "assignments", "pytest"}))
+print(sorted(sys.modules.keys() & {"reference", "assignments", "pytest"}))
 """
 
 
@@ -144,23 +144,14 @@ def test_a_prying_submission_gets_nothing(place, who):
     assert traces and control.keys() == worked.keys()
 
 
-@pytest.fixture
-def closed_course():
-    from tests.support import copy_course
-
-    course = copy_course(installs.open_folder())
+def test_root_without_landlock_confines_by_user_and_file_modes():
+    installs.need_root()
+    venv = installs.install(installs.wheel())
+    course = installs.site_packages(venv)
     for package in ("assignments", "reference"):
         (course / package).chmod(0o700)
-    return course
-
-
-def test_root_without_landlock_confines_by_user_and_file_modes(closed_course):
-    installs.need_root()
-    command = [*installs.WITHOUT_LANDLOCK, installs.installed() / "bin/grader"]
-    # The built-in course is open in this shared copy, so the test brings a closed one.
-    worked, isolation, traces = pry(
-        command, closed_course, user=False, flags=["--course", closed_course]
-    )
+    command = [*installs.WITHOUT_LANDLOCK, venv / "bin/grader"]
+    worked, isolation, traces = pry(command, course, user=False)
     assert isolation == "user+seccomp"
     assert [name for name in worked if worked[name]] == []
     assert not traces
@@ -170,10 +161,10 @@ def test_the_probe_refuses_a_course_that_file_modes_leave_open(tmp_path):
     installs.need_root()
     write_class(tmp_path / "class", {"a": solution()})
     command = [*installs.WITHOUT_LANDLOCK, installs.installed() / "bin/grader"]
-    done = grader(
-        "grade", "regression", "class", "--out", "out", cwd=tmp_path, command=command, code=3
-    )
-    assert "does not hold" in done.stderr and "assignments" in done.stderr
+    # This course is closed, inside pytest's folder, but the installed one is open.
+    arguments = ["grade", "regression", "class", "--out", "out", "--course", copy_course(tmp_path)]
+    done = grader(*arguments, cwd=tmp_path, command=command, code=3)
+    assert "does not hold" in done.stderr and "site-packages/assignments" in done.stderr
     assert not results(tmp_path / "out")
 
 

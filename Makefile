@@ -1,0 +1,34 @@
+# Needs Python 3.11 or later; `make PYTHON=python3.12 demo` names another.
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint audit benchmark
+
+demo: .venv/installed
+	$(BIN)/grader demo
+
+test: .venv/installed-dev
+	$(BIN)/pytest -q -n auto --dist worksteal
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+audit: .venv/installed
+	$(BIN)/grader audit --seeds 3
+
+benchmark: .venv/installed-dev
+	$(BIN)/python -m benchmarks compare
+	$(BIN)/python -m benchmarks scale
+
+.venv/installed: pyproject.toml
+	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11+ is needed.")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	touch $@
+
+.venv/installed-dev: .venv/installed
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	touch $@

@@ -1,0 +1,32 @@
+"""The built-in course as a whole: what it has, its audit, and its cases under plain pytest."""
+
+import re
+import sys
+
+from tests.support import ROOT, grader
+
+
+def test_it_has_39_exercises_and_16_quizzes(tmp_path):
+    listed = grader("list", cwd=tmp_path).stdout
+    names = re.findall(r"^(\w+):", listed, re.M)
+    assert names == ["discriminants", "etalons", "logistic", "regression"]
+    assert (listed.count("\n  exercise "), listed.count("\n  quiz ")) == (39, 16)
+    assert "Did you mean `regression`?" in grader("list", "regresion", cwd=tmp_path, code=2).stderr
+
+
+def test_every_exercise_has_two_known_mistakes():
+    from grader.course.assignment import Course
+
+    course = Course(ROOT)
+    counts = [
+        len({mistake.id for mistake in mistakes})
+        for name in course.names()
+        for mistakes in course.assignment(name).mistakes.values()
+    ]
+    assert min(counts) >= 2 and sum(counts) >= 120
+
+
+def test_plain_pytest_runs_the_cases_against_the_reference():
+    command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider"]
+    done = grader("assignments", cwd=ROOT, command=command)
+    assert int(re.search(r"(\d+) passed", done.stdout)[1]) > 200
