@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+import msgspec
+
 from grader.errors import InputError
 
 # Few code pages, because each further one makes the guess worse for a short file.
@@ -29,6 +31,15 @@ def decode_text(data: bytes, name: str) -> str:
     """The text in `data`, whatever its encoding, with plain newlines. `name` is for the error."""
     text = data.decode(encoding_of(data, name), errors="replace")
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+class _Stored(msgspec.Struct):
+    format: int
+
+
+def format_of(content: bytes | str) -> int:
+    """The version of a JSON file of ours, whatever else it holds. Raises `ValueError`."""
+    return msgspec.json.decode(content, type=_Stored).format
 
 
 def write_atomic(path: Path, content: str | bytes, mode: int = 0o666) -> None:

@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from grader.errors import InputError
+from grader.files import format_of
 from grader.intake.submission import Submission
 from grader.quizzes import answers
 
@@ -32,10 +33,6 @@ class Exercise(Struct):
     title: str
     points: float
     criteria: list[Criterion]
-
-
-class _Versioned(Struct):
-    format: int
 
 
 class Manifest(Struct, kw_only=True):
@@ -113,7 +110,7 @@ class Handout:
 def _read_manifest(path: Path) -> Manifest:
     content = path.read_bytes()
     try:
-        version = msgspec.json.decode(content, type=_Versioned).format
+        version = format_of(content)
         if version > FORMAT:
             raise InputError(
                 f"{path} has format {version}, and this grader reads {FORMAT}. Upgrade it, or run "

@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from grader.errors import InputError
-from grader.files import decode_text
+from grader.files import decode_text, format_of
 from grader.intake.tree import Node
 
 FORMAT = 1
@@ -21,10 +21,6 @@ class Fetch(Struct, frozen=True):
     error: str | None = None
 
 
-class _Version(Struct):
-    format: int
-
-
 class Collected(Struct):
     format: int
     students: dict[str, Fetch]
@@ -35,7 +31,7 @@ def read_collected(node: Node, shown: str) -> dict[str, Fetch]:
         raise InputError(f"{shown} is not a file of at most {MAX_BYTES // 10**6} MB")
     text = decode_text(node.read(shown), shown)
     try:
-        version = msgspec.json.decode(text, type=_Version).format
+        version = format_of(text)
         if version > FORMAT:
             raise InputError(f"{shown} has format {version}: it needs a newer etalon-grader")
         return msgspec.json.decode(text, type=Collected).students

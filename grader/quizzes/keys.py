@@ -18,21 +18,19 @@ from msgspec import Struct
 
 from grader.course.secret import open_state
 from grader.errors import InputError
-from grader.files import write_atomic
+from grader.files import format_of, write_atomic
 from grader.quizzes.answers import VARIANT_ID
 from grader.quizzes.variants import FORMAT, Variant
 
 
-class _Versioned(Struct, frozen=True):
+class _Releases(Struct, frozen=True):
     format: int
-
-
-class _Releases(_Versioned, frozen=True):
     owner: str
     variants: tuple[str, ...]
 
 
-class _Roster(_Versioned, frozen=True):
+class _Roster(Struct, frozen=True):
+    format: int
     aliases: Mapping[str, Sequence[str]]  # by owner
 
 
@@ -114,7 +112,7 @@ def _load(path: Path, kind: type) -> Any:
 @lru_cache(maxsize=16)
 def _decode(content: bytes, kind: type) -> Any:
     """Cached, so that a class which shares a variant shares one copy of its figures."""
-    version = msgspec.json.decode(content, type=_Versioned).format
+    version = format_of(content)
     if version > FORMAT:
         raise ValueError(f"it has format {version}, and this grader reads {FORMAT}. Upgrade it.")
     return msgspec.json.decode(content, type=kind)

@@ -46,7 +46,7 @@ def test_the_example_is_audited_released_and_graded(tmp_path):
         "short": KMEANS.replace("range(steps)", "range(1, steps)"),
     }
     write_class(course / "submissions", others, "kmeans")
-    grader("grade", "kmeans", "submissions", "--out", "marks", cwd=course)
+    grader("grade", "kmeans", "submissions", "--out", "marks", "--jobs", 1, cwd=course)
     found = {
         student: (
             r["score"],

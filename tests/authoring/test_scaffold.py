@@ -8,6 +8,7 @@ from grader.course.secret import Secret
 from grader.course.templates import files_in
 from grader.errors import CourseError, InputError
 from grader.handout.release import release
+from tests.gradebook.support import Desk
 from tests.handout.support import course_with, edit, tree
 from tests.support import ROOT, grader, results, solution, write_class
 
@@ -101,8 +102,7 @@ def test_an_authors_slip_stops_the_release_with_file_and_line(tmp_path, slip):
 @pytest.mark.parametrize("slip", ["yaml", "hidden", "stub"])
 def test_an_authors_slip_never_becomes_a_mark(tmp_path, slip):
     file, old, new, place = SLIPS[slip]
-    edit(course_with(tmp_path, "means") / "assignments/means" / file, old, new)
+    edit(course_with(tmp_path / "course", "means") / "assignments/means" / file, old, new)
     write_class(tmp_path / "class", {"ada": RIGHT}, "means")
-    done = grader("grade", "means", "class", "--out", "marks", cwd=tmp_path, code=3)
-    assert place in done.stderr
+    assert place in Desk(tmp_path, {}).run("grade", "means", "class", "--out", "marks", code=3)
     assert all(result["score"] is None for result in results(tmp_path / "marks").values())

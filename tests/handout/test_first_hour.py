@@ -23,7 +23,7 @@ def bare(tmp_path):
 
 
 def test_a_student_sets_up_checks_packs_and_is_graded(course, bare, tmp_path):
-    (course / "roster.csv").write_text("Student ID;Name\n007;Ada\n", "utf-8")
+    (course / "roster.csv").write_text("Student ID;Mail\n007;ada@example.edu\n", "utf-8")
     grader("release", "kmeans", "--out", "out", "--roster", "roster.csv", "--zip", cwd=course)
     shutil.unpack_archive(course / "out" / "007.zip", tmp_path / "home wörk")
     home = tmp_path / "home wörk" / "kmeans"
@@ -53,11 +53,14 @@ def test_a_student_sets_up_checks_packs_and_is_graded(course, bare, tmp_path):
     assert "3 passed" in grader(cwd=home, command=[installed / "pytest"], env=QUICK).stdout
 
     check_py("pack", cwd=home, python=bare, env=QUICK)
-    (tmp_path / "class").mkdir()
-    shutil.copy(home / "kmeans-submission.zip", tmp_path / "class" / "007.zip")
-    flags = ["--roster", "roster.csv", *["--unconfined"] * (sys.platform != "linux")]
+    upload = tmp_path / "class" / "Ada_4817_assignsubmission_file"
+    upload.mkdir(parents=True)
+    shutil.copy(home / "kmeans-submission.zip", upload)
+    # Moodle's worksheet knows her by another id than the class list did.
+    (course / "sheet.csv").write_text("Identifier,Email\nParticipant 4817,ada@example.edu\n")
+    flags = ["--roster", "sheet.csv", *["--unconfined"] * (sys.platform != "linux")]
     grader("grade", "kmeans", tmp_path / "class", "--out", "marks", *flags, cwd=course)
-    result = results(course / "marks")["007"]
+    result = results(course / "marks")["ada@example.edu"]
     assert result["score"] == result["max_score"] == 6
     assert [quiz["status"] for quiz in result["quizzes"]] == ["passed"]
 

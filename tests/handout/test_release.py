@@ -16,6 +16,7 @@ from grader.errors import InputError
 from grader.handout import writing
 from grader.handout.release import release
 from grader.quizzes.keys import Keys
+from tests.gradebook.support import Desk
 from tests.handout.support import KMEANS, answer_rightly, edit, tree
 from tests.support import ROOT, grader, results
 
@@ -39,10 +40,13 @@ def lines_of(paths):
     return {text for node in simple if len(text := ast.unparse(node)) > 35}
 
 
-def test_a_handout_holds_nothing_private(released):
-    grader("release", "regression", "--out", "zipped", "--zip", cwd=released)
+def test_a_handout_holds_nothing_private(released, monkeypatch):
+    monkeypatch.chdir(released)
     assignment = Course(ROOT).assignment("regression")
     folder, state = assignment.folder, released / ".grader"
+    release(
+        assignment, released / "zipped", Secret((state / "secret").read_text().strip()), as_zip=True
+    )
     variant = Keys(state).latest("regression", "everyone")
     private = {
         "secret": {(state / "secret").read_text().strip()},
@@ -168,15 +172,26 @@ def test_the_key_is_kept_before_the_handout_and_an_interrupted_release_can_be_re
 
 
 def test_editing_quizzes_after_release_changes_no_mark(course):
+    run = Desk(course.parent, course={}).run
+
     def marks():
-        grader("grade", "kmeans", "class", "--out", "marks", "--marks-only", cwd=course)
+        run(
+            "grade",
+            "kmeans",
+            course / "class",
+            "--out",
+            course / "marks",
+            "--marks-only",
+            "--jobs",
+            1,
+        )
         return {
             student: (r["score"], r["max_score"], [(q["name"], q["status"]) for q in r["quizzes"]])
             for student, r in results(course / "marks").items()
         }
 
     right, wrong = course / "class" / "right", course / "class" / "wrong"
-    grader("release", "kmeans", "--out", right, cwd=course)
+    run("release", "kmeans", "--out", right)
     (right / "kmeans.py").write_text(KMEANS)
     shutil.copytree(right, wrong)
     answer_rightly(right, course / ".grader")
@@ -191,6 +206,6 @@ def test_editing_quizzes_after_release_changes_no_mark(course):
     edit(quizzes, "(low + middle + high) / 3,", "1000,")
     quizzes.write_text(quizzes.read_text() + "\n\nadded = new_centre\n")
     edit(quizzes.with_name("assignment.yaml"), "quizzes:\n", "quizzes:\n  - {name: added}\n")
-    grader("release", "kmeans", "--out", "later", cwd=course)
+    run("release", "kmeans", "--out", course / "later")
     assert "added:" in (course / "later" / "answers.yaml").read_text()
     assert marks() == expected
