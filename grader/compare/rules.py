@@ -54,7 +54,7 @@ class Close(Rule):
         if got.size == 1:
             return f"{yours} where {right} was expected"
         return (
-            f"{wrong.sum()} wrong of {got.size} values; "
+            f"{wrong.sum()} of {got.size} values wrong; "
             f"entry {list(where)} is {yours} where {right} was expected"
         )
 

@@ -27,7 +27,7 @@ ADVICE = {
     "reordered": "The numbers are right, but in another order.",
     "sign": "The result has the right size and the opposite sign. Look for a lost minus, or a "
     "subtraction the wrong way round.",
-    "constant-factor": "The result is off by a constant factor. Check your formula's constants.",
+    "constant-factor": "A constant factor is missing or extra. Check your formula's constants.",
     "factor-n": "The result is off by a factor that changes with the size of the data. Check what "
     "you sum, and what you divide by.",
     "constant-offset": "The result is off by a constant amount. Look for a term that should not be "
@@ -143,7 +143,7 @@ def _by_value(calls: list[Call], parameters: list[str]) -> Iterator[Relation]:
         pairs = list(zip(values, expected, strict=True))
         bad = [i for i in range(len(expected[0])) if any(mismatch(v[i], e[i]) for v, e in pairs)]
         if len(bad) == 1:
-            subject = f"What the function returns{part_name(bad[0])}"
+            subject = f"The value returned{part_name(bad[0])}"
             values, expected = [v[bad[0]] for v in values], [e[bad[0]] for e in expected]
         elif all(right is not None for right in rights):
             values, expected = list(map(as_array, values)), list(map(Close, rights))

@@ -4,26 +4,23 @@ Their data is fixed, so students who are right, or wrong in the same way, share 
 """
 
 from collections.abc import Callable
-from functools import cache, partial
-from typing import TYPE_CHECKING, Any
+from functools import cache
+from typing import Any
 
 import numpy as np
 
 from grader.compare.rules import conformed, expectation, mismatch, right_value
-from grader.compare.values import Mismatch, arrays_in
+from grader.compare.values import Mismatch
 from grader.course.assignment import Assignment
 from grader.drawing import render_png
 from grader.errors import authors_code
 from grader.feedback.calls import Call, Question, Solver
 from grader.feedback.examples import rounded
+from grader.marking import general_plots
 from grader.marking.bench import expect
 from grader.results import Figure
 
-if TYPE_CHECKING:
-    import matplotlib.figure
-
 _KEPT = 256
-_BY_ENTRY = "Your numbers against the expected ones, entry by entry, on a few small examples."
 
 
 class Plotter:
@@ -43,18 +40,13 @@ class Plotter:
             ):
                 return own
         wrong = [call for call in _answers(solve, small[:12]) if not call.right]
-        if not wrong:
+        chosen = general_plots.choose([(_shaped(c), right_value(c.expected)) for c in wrong])
+        if not chosen:
             return None
-        yours, right = (
-            np.concatenate([np.zeros(0)] + [a.real.ravel() for a in arrays_in(tuple(values))])[:24]
-            for values in (map(_shaped, wrong), (right_value(call.expected) for call in wrong))
-        )
-        if len(yours) != len(right) or not len(right):
-            return None
-        png = self._draw(
-            ("", rounded((yours, right))), partial(_by_entry, yours=yours, right=right)
-        )
-        return Figure(_BY_ENTRY, png) if png else None
+        function, yours, right = chosen
+        key = (function.__name__, rounded((yours, right)))
+        png = self._draw(key, lambda figure: function(figure, yours, right))
+        return Figure(function.__doc__ or "", png) if png else None
 
     def overview(self, exercise: str, solve: Solver) -> Figure | None:
         calls = _answers(solve, self._questions(exercise))
@@ -117,14 +109,3 @@ def _shaped(call: Call) -> Any:
         return conformed(call.outcome.value, call.expected)
     except Mismatch:
         return None
-
-
-def _by_entry(figure: "matplotlib.figure.Figure", yours: Any, right: Any) -> None:
-    figure.set_size_inches(6, 3)
-    ax = figure.subplots()
-    entries = np.arange(1, len(right) + 1)
-    ax.vlines(entries, right, yours, color="#bbbbbb")
-    ax.plot(entries, right, "o", color="#0072b2", fillstyle="none", markersize=9, label="expected")
-    ax.plot(entries, yours, "x", color="#d55e00", markersize=7, markeredgewidth=2, label="yours")
-    ax.set(xlabel="entry", xticks=[])
-    ax.legend()
