@@ -3,6 +3,8 @@
 A command imports the library inside its function, so that `grader --help` loads none of it.
 """
 
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -43,6 +45,9 @@ def main() -> None:
     # The arrays are small and the work is spread over processes; more threads only compete.
     for library in ("OPENBLAS", "OMP", "MKL"):
         os.environ[f"{library}_NUM_THREADS"] = "1"
+    # Most objects here come from imports and live to the end, so looking for garbage is waste.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     for stream in (sys.stdout, sys.stderr):
         if reconfigure := getattr(stream, "reconfigure", None):

@@ -17,9 +17,10 @@ from _pytest.runner import runtestprotocol
 from grader.errors import CourseError
 from grader.marking.bench import ACTIVE, Bench
 
-_UNWANTED = (
-    "cacheprovider faulthandler junitxml logging stepwise threadexception unraisableexception"
-)
+_UNWANTED = """
+    cacheprovider debugging doctest faulthandler junitxml logging pastebin setuponly setupplan
+    stepwise threadexception unraisableexception
+"""
 _OURS = {"compare", "student", "rng"}
 
 

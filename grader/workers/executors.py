@@ -1,5 +1,6 @@
 """The three places where work can run, each as a `concurrent.futures` executor."""
 
+import gc
 import multiprocessing
 import multiprocessing.connection
 import os
@@ -31,7 +32,8 @@ class Here(Executor):
 class Local(ProcessPoolExecutor):
     def __init__(self, workers: int) -> None:
         self.width = 2 * workers
-        super().__init__(workers, multiprocessing.get_context("spawn"), _follow_parent)
+        context = multiprocessing.get_context("spawn")
+        super().__init__(workers, context, _follow_parent, (gc.get_threshold(),))
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         # A worker holds nothing of value, and its zygotes clear up after it.
@@ -40,8 +42,9 @@ class Local(ProcessPoolExecutor):
         super().shutdown(wait, cancel_futures=True)
 
 
-def _follow_parent() -> None:
+def _follow_parent(gc_threshold: tuple[int, int, int]) -> None:
     """Leave Ctrl-C to the parent, and end when it does, however it does."""
+    gc.set_threshold(*gc_threshold)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     parent = multiprocessing.parent_process()
     assert parent
