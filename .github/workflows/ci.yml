@@ -24,7 +24,8 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2 # for actionlint
         with:
           init-shell: none
-      - run: .ci/run
+      # Or the classes that the tests grade would annotate this run.
+      - run: env -u GITHUB_ACTIONS .ci/run
 
   student:
     name: The student's path
@@ -43,4 +44,7 @@ jobs:
         with:
           python-version: "3.13"
       - run: python -m pip install --editable . hypothesis
-      - run: python -m pytest tests/handout/test_first_hour.py tests/handout/test_check.py
+      # The test that is left out makes Linux look like these systems.
+      - run: >-
+          python -m pytest -k "not off_unix"
+          tests/handout/test_first_hour.py tests/handout/test_check.py

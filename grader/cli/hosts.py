@@ -66,10 +66,23 @@ def sync(remote: str, create: bool, course_folder: Path | None) -> None:
     metavar="FILE",
     help="The class list with e-mail addresses, if students have their own quiz variants.",
 )
+@click.option(
+    "--memory",
+    type=click.IntRange(384),
+    default=768,
+    show_default=True,
+    metavar="MB",
+    help="What you give the autograder in Gradescope's settings.",
+)
 @seed_option
 @course_option
 def gradescope(
-    assignment: str, out: Path, roster: Path | None, seed: str | None, course_folder: Path | None
+    assignment: str,
+    out: Path,
+    roster: Path | None,
+    memory: int,
+    seed: str | None,
+    course_folder: Path | None,
 ) -> None:
     """Build Gradescope's autograder zip. It holds the solutions and the secret."""
     from grader.course.assignment import Course
@@ -82,6 +95,6 @@ def gradescope(
     found = Course.find(course_folder).assignment(assignment)
     people = read_roster(roster) if roster else Roster([])
     secret = find_secret(found.course.state, seed)
-    for warning in people.notices + build(found, out, secret, people):
+    for warning in people.notices + build(found, out, secret, people, memory):
         click.echo(sanitise(f"Warning: {warning}"), err=True)
     click.echo(f"Wrote {out}. Upload it to an assignment worth {number(found.max_score)} points.")

@@ -5,6 +5,7 @@ import shutil
 import zipfile
 
 import pytest
+from msgspec.structs import replace
 
 from grader.course.assignment import Course
 from grader.course.secret import Secret
@@ -12,10 +13,11 @@ from grader.errors import InputError
 from grader.hosts.gradescope.build import build
 from grader.hosts.gradescope.bundle import User, student_id
 from grader.intake.roster import Person, Roster
+from grader.sandbox.box import can_confine
 from tests.gradebook.support import write
 from tests.handout.support import KMEANS, answer_rightly, tree
-from tests.installs import WITHOUT_LANDLOCK
-from tests.support import grader
+from tests.installs import WITHOUT_LANDLOCK, need
+from tests.support import ROOT, grader
 
 TOP = {"score", "execution_time", "output", "output_format", "test_name_format", "visibility"}
 TOP |= {"stdout_visibility", "extra_data", "tests"}
@@ -34,8 +36,8 @@ def nearest(*arguments):
 """
 
 
-def run(image, files, email="ada@example.org", earlier=()):
-    """Gradescope's own part, then `run_autograder` as root with no Landlock."""
+def run(image, files, email="ada@example.org", earlier=(), kernel=WITHOUT_LANDLOCK):
+    """Gradescope's own part, then `run_autograder` as root."""
     for name in ("submission", "results"):
         shutil.rmtree(image / name, ignore_errors=True)
         (image / name).mkdir()
@@ -49,7 +51,7 @@ def run(image, files, email="ada@example.org", earlier=()):
     }
     write(image, {"submission_metadata.json": json.dumps(metadata)})
     (image / "submission_metadata.json").chmod(0o644)
-    grader("./run_autograder", cwd=image, command=WITHOUT_LANDLOCK)
+    grader("./run_autograder", cwd=image, command=kernel)
     found = json.loads((image / "results/results.json").read_bytes(), parse_constant=pytest.fail)
     assert found.keys() <= TOP and type(found["score"]) in (int, float)
     assert (found["output_format"], found["stdout_visibility"]) == ("html", "hidden")
@@ -85,6 +87,12 @@ def test_a_wrong_submission_gets_a_plot_and_anothers_variant_is_held(image, answ
     assert base64.b64decode(picture).startswith(b"\x89PNG")
     assert (found["score"], review["visibility"]) == (nearest["max_score"], "hidden")
     assert "released to another student" in review["output"]
+
+
+def test_where_there_is_landlock_it_is_used(image):
+    need(can_confine(), "needs Landlock")
+    found = run(image, {"kmeans.py": KMEANS}, kernel=[])
+    assert (found["score"], found["extra_data"]["isolation"]) == (5, "landlock+seccomp")
 
 
 def test_a_prying_submission_reads_and_changes_nothing(image, term):
@@ -133,13 +141,32 @@ def test_a_broken_grader_still_leaves_results_and_shows_no_zero(image, lost):
 def test_the_zip_is_private_and_installs_no_grader_by_name(term, tmp_path):
     assignment, out = Course(term.course).assignment("kmeans"), tmp_path / "a.zip"
     with pytest.raises(InputError, match="Give --roster"):
-        build(assignment, out, Secret("s"), Roster([]))
-    strangers, no_address = build(assignment, out, Secret("s"), Roster([Person("ada")]))
+        build(assignment, out, Secret("s"), Roster([]), 2048)
+    strangers, no_address = build(assignment, out, Secret("s"), Roster([Person("ada")]), 2048)
     assert strangers.endswith("held: bo.") and no_address.endswith("@: ada.")
     assert out.stat().st_mode & 0o077 == 0
     with zipfile.ZipFile(out) as archive:
         wanted = archive.read("requirements.txt").decode()
     assert "numpy==" in wanted and "etalon" not in wanted and "playwright" not in wanted
+
+
+def test_a_submission_that_hoards_memory_fits_the_container(image):
+    hoard = "kept = []\ntry:\n    while True: kept.append(b'x' * 2**23)\n"
+    hoard += "except MemoryError:\n    del kept[:4]\n"
+    tell = "def nearest(*arguments):\n    print('holds', 8 * len(kept))\n"
+    found = run(image, {"kmeans.py": hoard + KMEANS + tell})
+    assert 128 < int(re.search(r"holds (\d+)", found["tests"][0]["output"])[1]) <= 256
+    assert found["score"] == 3  # `kmeans` is carried, in a second process
+
+
+def test_only_the_memory_limit_changes_in_the_zip(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assignment = Course(ROOT).assignment("etalons")
+    warnings = build(assignment, tmp_path / "a.zip", Secret("s"), Roster([]), 768)
+    assert "No quiz keys" in warnings[0] and "may take 256 MB" in warnings[1]
+    shutil.unpack_archive(tmp_path / "a.zip", tmp_path)
+    spec = Course(tmp_path).assignment(assignment.name).spec
+    assert spec == replace(assignment.spec, limits=replace(assignment.spec.limits, memory_mb=256))
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,8 @@ from importlib import metadata
 from pathlib import Path
 
 import msgspec
+import yaml
+from msgspec.structs import replace
 from packaging.requirements import Requirement
 from packaging.version import Version
 
@@ -24,25 +26,32 @@ from grader.marking.cases import Cases
 from grader.quizzes.variants import EVERYONE
 
 SCRIPTS = Path(__file__).with_name("scripts")
-ROOMY_MB = 400  # the most that a student may take for the whole run to fit 768 MB
+OWN_MB = 256  # for the grader, and for Python and the libraries in the student's processes
 
 
-def build(assignment: Assignment, out: Path, secret: Secret, roster: Roster) -> list[str]:
-    """Write the zip, and return what the instructor should know about it."""
+def build(
+    assignment: Assignment, out: Path, secret: Secret, roster: Roster, memory_mb: int
+) -> list[str]:
+    """Write the zip for a container of `memory_mb`, and return warnings for the instructor."""
     Cases(assignment)  # a course that cannot load is found now, and not by the first student
     course = assignment.course
     keys = files_in(course.state / "keys" / assignment.name)
     warnings = _doubts(assignment, keys, roster)
-    if (memory := assignment.spec.limits.memory_mb) > ROOMY_MB:
-        warnings.append(
-            f"A student's code may take {memory} MB. Give the autograder more than the default "
-            "768 MB, or lower `memory_mb`."
-        )
     sources = {
         f"{package}/{name}": content
         for package in PACKAGES
         for name, content in files_in(course.root / package).items()
     }
+    # While an error is carried, the student's code is loaded in two processes.
+    spec, room = assignment.spec, (memory_mb - OWN_MB) // 2
+    if spec.limits.memory_mb > room:
+        lowered = msgspec.to_builtins(replace(spec, limits=replace(spec.limits, memory_mb=room)))
+        text = yaml.safe_dump(lowered, sort_keys=False)
+        sources[f"assignments/{assignment.name}/assignment.yaml"] = text.encode()
+        warnings.append(
+            f"To fit {memory_mb} MB, a student's code may take {room} MB there, not "
+            f"{spec.limits.memory_mb}. If you give the autograder more, say so with --memory."
+        )
     scripts = fill(SCRIPTS, python="{}.{}".format(*sys.version_info))
     settings = Settings(FORMAT, assignment.name, secret.text, roster.people)
     files = {
