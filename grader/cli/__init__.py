@@ -16,6 +16,7 @@ import click
 
 from grader import __version__
 from grader.errors import GraderError
+from grader.reports.logs import sanitise
 
 
 class _Grader(click.Group):
@@ -34,7 +35,7 @@ class _Grader(click.Group):
             code = 2 if usage else 3
         except KeyboardInterrupt:
             message, code = "interrupted", 130
-        click.echo(f"Error: {message}", err=True)
+        click.echo(sanitise(f"Error: {message}"), err=True)
         raise click.exceptions.Exit(code)
 
 

@@ -90,6 +90,12 @@ class Direction(Rule):
         return "or any non-zero multiple"
 
 
+class _PositiveMultiple(Direction):
+    def objection(self, got: Any) -> str:
+        opposite = np.vdot(got, self.value).real < 0
+        return "the opposite direction" if opposite else super().objection(got)
+
+
 @dataclass(eq=False)
 class AnyOrder(Close):
     """`Close`, with the entries along `axis` in any order."""
@@ -139,7 +145,7 @@ class Inequalities(Rule):
         return self.says.format(broken=len(set(groups[~held])), total=len(set(groups)))
 
     def around(self, value: Any) -> Rule:
-        return Close(value)
+        return _PositiveMultiple(value)  # which meets and breaks the same conditions
 
     @property
     def leeway(self) -> str:

@@ -88,7 +88,7 @@ _CAUSES = [
         "shape-error",
         r"ValueError: .*(could not be broadcast|could not broadcast|mismatch in its core dimension|"
         r"not aligned|must match exactly|same number of dimensions|cannot reshape|shape.mismatch|"
-        r"non-broadcastable|does not have enough dimensions|must have shape)"
+        r"non-broadcastable|does not have enough dimensions|must have shape|inhomogeneous shape)"
         r"|LinAlgError: (Last 2 dimensions|Incompatible dimensions|\d-dimensional array given)"
         r"|IndexError: (boolean index did not match|too many indices)|AxisError",
         "The shapes of two arrays do not fit. Print the `.shape` of each, and compare them with "

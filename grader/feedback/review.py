@@ -101,6 +101,12 @@ class Review:
         if result.score == result.max_score:
             return
         result.status = "failed"
+        main = next(iter(self.submission.sources.values()))
+        if result.definition and len(re.findall(rf"^def {result.name}\(", main, re.M)) > 1:
+            result.notes.append(
+                f"`{result.name}` is defined more than once. The last one counts, which is at "
+                f"{result.definition.place}."
+            )
         if not shown:
             result.observed = complaint
         elif error := shown.outcome.error:

@@ -7,6 +7,7 @@ from typing import Self
 
 from msgspec.structs import replace
 
+from grader.compare.values import Opaque
 from grader.course.assignment import Assignment
 from grader.course.authoring import Mistake
 from grader.feedback import accidents, examples
@@ -115,10 +116,22 @@ class _Marking:
         if code.uses:
             with self._with_right_helpers(result.name, code.uses) as solve:
                 carried = self.cases.run(result.name, solve, self.seed)
-                if not _alike(own, carried):
+                if self._tells_more(result.name, own, carried, code.uses):
                     self._after_carrying(result, own, carried, solve, code)
                     return
         self._explain_own(result, own, code)
+
+    def _tells_more(self, name: str, own: Trial, carried: Trial, helpers: list[str]) -> bool:
+        """Whether to go by the carried run, of which a student may be shown far less."""
+        if any(new and not old for old, new in zip(own.earned, carried.earned, strict=True)):
+            return True
+        if _alike(own, carried):
+            return False
+        if to_blame(self.results, helpers):
+            return True
+        # The helpers passed. They may differ from the reference's only where they are misused.
+        named = partial(fitting, self.assignment, name)
+        return not named(own.calls) and bool(named(carried.calls))
 
     @contextmanager
     def _with_right_helpers(self, name: str, helpers: list[str]) -> Iterator[Solver]:
@@ -219,4 +232,7 @@ def _alike(own: Trial, carried: Trial) -> bool:
     """Whether right helpers made no difference."""
     if own.earned != carried.earned or len(own.calls) != len(carried.calls):
         return False
-    return all(a.agrees_with(b.outcome) for a, b in zip(own.calls, carried.calls, strict=True))
+    return all(
+        a.agrees_with(b.outcome) or (type(a.outcome.value) is type(b.outcome.value) is Opaque)
+        for a, b in zip(own.calls, carried.calls, strict=True)
+    )

@@ -56,10 +56,8 @@ class Sandbox:
         packages = tuple(
             name
             for name in self.allowed
-            if name != "numpy" and name in text and re.search(rf"(import|from) .*\b{name}\b", text)
+            if name != "numpy" and any(_imports(text, part) for part in wire.importable((name,)))
         )
-        if "matplotlib" in self.allowed and "matplotlib" not in packages and "mpl_toolkits" in text:
-            packages += ("matplotlib",)
         allowed = wire.importable(self.allowed)
         request = wire.Load(submission.sources, allowed, list(functions), set(), False, helpers)
         start = partial(self._start, packages)
@@ -78,6 +76,10 @@ class Sandbox:
         if packages not in self._zygotes or self._zygotes[packages].process.returncode is not None:
             self._zygotes[packages] = Zygote(list(packages))
         return self._zygotes[packages]
+
+
+def _imports(text: str, name: str) -> bool:
+    return name in text and bool(re.search(rf"(import|from) .{{0,200}}\b{name}\b", text))
 
 
 def can_confine() -> bool:

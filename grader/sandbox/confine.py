@@ -7,6 +7,7 @@ import os
 import resource
 import signal
 import struct
+import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -55,6 +56,7 @@ class Confinement:
         """Confine this process. Its descriptors `keep` become 3, 4, …, and all others close."""
         parent = os.getppid()
         os.chdir(scratch)
+        tempfile.tempdir = str(scratch)
         checked(_libc.prctl(_SET_NO_NEW_PRIVS, 1, 0, 0, 0))
         if self.by_landlock:
             landlock.restrict(self._rules[scratch])

@@ -44,6 +44,10 @@ class _Output(io.TextIOBase):
             self.kept += text[: wire.MAX_TEXT]
         return len(text)
 
+    @property
+    def buffer(self) -> io.BytesIO:
+        return io.BytesIO()
+
     def reconfigure(self, **settings: object) -> None:
         pass
 
@@ -56,6 +60,7 @@ def prepare(packages: Iterable[str]) -> None:
         pyplot: Any = importlib.import_module("matplotlib.pyplot")
         pyplot.close(pyplot.figure())
         pyplot.show = pyplot.pause = pyplot.waitforbuttonpress = lambda *args, **kwargs: None
+        importlib.import_module("pylab")
     warnings.simplefilter("ignore")
     sys.dont_write_bytecode = True
     sys.argv = [""]

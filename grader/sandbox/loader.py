@@ -98,6 +98,8 @@ class Program:
                     single = ast.copy_location(ast.Import([alias]), node)
                     self._run(file, single, namespace, overwritten)
             else:
+                if isinstance(node, ast.FunctionDef):
+                    self._drop_lost_defaults(node.args.defaults, namespace)
                 self._run(file, node, namespace, overwritten)
         self._restore_functions(namespace, overwritten)
         if module.__name__ == self.main:
@@ -126,6 +128,13 @@ class Program:
         except BaseException as error:
             line = error.lineno if isinstance(error, SyntaxError) else None
             self._skip(file, line or node.lineno, list(bound_names(node)), error)
+
+    def _drop_lost_defaults(self, defaults: list[ast.expr], namespace: dict[str, Any]) -> None:
+        """`def f(X=data)` must not be lost because the line that loads `data` was skipped."""
+        for index, default in enumerate(defaults):
+            lost = {name for skipped in self.skipped for name in skipped.names} - namespace.keys()
+            if lost & mentioned_names(default):
+                defaults[index] = ast.copy_location(ast.Constant(None), default)
 
     def _skip(self, file: str, line: int, names: list[str], error: BaseException) -> None:
         names = [wire.clip(name) for name in names[: wire.MAX_LIST]]

@@ -106,7 +106,7 @@ class ResultTooLarge(Exception):
 
 def importable(allowed: tuple[str, ...]) -> tuple[str, ...]:
     """The packages that an assignment allows, with those that come as part of them."""
-    return allowed + ("mpl_toolkits",) * ("matplotlib" in allowed)
+    return allowed + ("mpl_toolkits", "pylab") * ("matplotlib" in allowed)
 
 
 def frame(payload: bytes) -> bytes:

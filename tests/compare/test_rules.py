@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
 from grader import AnyOrder, Anything, Close, Direction, Inequalities
-from grader.compare.rules import expectation, meets, mismatch
+from grader.compare.rules import around, expectation, meets, mismatch
 from grader.compare.values import plain
 from grader.sandbox import wire
 
@@ -100,3 +100,9 @@ def test_inequalities_take_any_answer_that_meets_them():
     rule = Inequalities([1.0, 1.0], np.eye(2), weak=[False, True])
     found = [stage(x, rule) for x in ([5, 9], [5, 0], [0, 5], [np.inf, 1])]
     assert found == [None, None, "values", "finite"]
+
+
+def test_wrong_answers_to_inequalities_are_alike_up_to_a_positive_factor():
+    same = around(Inequalities([1.0, 1.0], np.eye(2)), np.array([1.0, -2.0]))
+    found = [stage(x, same) for x in ([0.1, -0.2], [-1, 2], [1, -3], [0, 0])]
+    assert found == [None, "values", "values", "values"]

@@ -131,3 +131,18 @@ def test_nothing_from_a_carried_run_reaches_a_students_files(tmp_path):
         assert not any(line in page for line in telling)
         assert not re.search(r"LEAKED (?!\{|<)", page)
     assert not list(tmp_path.rglob("loot.txt"))
+
+
+@pytest.mark.parametrize(
+    ("body", "observed"),
+    [
+        ("return predict(w, homogeneous(X))", "`ValueError`"),
+        ("return map(abs, predict(w, X))", "`map`"),
+    ],
+)
+def test_misusing_a_right_helper_is_told_from_the_students_own_run(mark, body, observed):
+    result = mark(changed(mse=f"def mse(w, X, y):\n    {body} if y.size else 0"))
+    mse = result.by_name["mse"]
+    assert list(result.lost) == ["mse"]
+    assert observed in mse.observed and mse.fix_first == []
+    assert mse.example.assumes == []

@@ -98,3 +98,9 @@ def test_changing_an_argument_gets_a_note_only(mark):
     result = mark(with_body("mse", f"y -= {PREDICT}; return np.mean(y**2)"))
     assert result.lost == {}
     assert "changes its argument `y`" in result.by_name["mse"].notes[0]
+
+
+def test_a_function_that_is_defined_again_is_pointed_out(mark):
+    result = mark(RIGHT + "\ndef mse(w, X, y):\n    raise NotImplementedError\n")
+    assert result.lost == {"mse": "missing"}
+    assert "defined more than once" in result.by_name["mse"].notes[0]

@@ -173,3 +173,17 @@ def test_unseeded_random_numbers_repeat(mark, confined):
         for seed in "aab"
     )
     assert first == again != other
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "from pylab import *\n" + RIGHT.replace("np.linalg.solve", "solve"),
+        "data = np.load('x')\n" + RIGHT.replace("true_value: float", "true_value=data[0]"),
+        with_body("import sys; sys.stdout.buffer.write(b'.')\nreturn np.polyfit(x, y, 1)[::-1]")[0],
+        with_body("import tempfile; tempfile.mkdtemp()\nreturn np.polyfit(x, y, 1)[::-1]")[0],
+    ],
+    ids=["pylab", "default from a skipped line", "printing bytes", "temporary files"],
+)
+def test_other_habits_cost_nothing(mark, source):
+    assert source != RIGHT and mark(source).lost == {}
