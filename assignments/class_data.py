@@ -1,17 +1,12 @@
 """Labelled data for the classification assignments. Columns are examples."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 from numpy.random import Generator
-from numpy.typing import NDArray
 
 from assignments.datasets import draw_until
-
-Array = NDArray[Any]
-ATTEMPTS = 20_000
-redraw = draw_until
+from reference import Array
 
 
 def class_labels(rng: Generator, N: int, K: int) -> Array:
@@ -36,7 +31,7 @@ def clouds(rng: Generator, D: int, N: int, K: int = 2, apart: float = 3.0) -> tu
     if D == 1:
         centres = rng.permutation(np.cumsum(rng.uniform(1, 1.5, K)))[None, :]
     else:
-        centres = redraw(lambda: rng.normal(size=(D, K)), lambda C: _nearest_pair(C) > 1.5 / K)
+        centres = draw_until(lambda: rng.normal(size=(D, K)), lambda C: _nearest_pair(C) > 1.5 / K)
         centres /= _nearest_pair(centres)
     centres = apart * (centres - centres.mean(axis=1, keepdims=True))
     offset = rng.uniform(1, 2.5, (D, 1)) * rng.choice([-1, 1], (D, 1))
@@ -50,25 +45,24 @@ def whole_clouds(rng: Generator, D: int, N: int, K: int = 2) -> tuple[Array, Arr
     for s in range(K):
         members = np.flatnonzero(labels == s)
         X[:, members[0]] -= X[:, members].sum(axis=1) % len(members)
-    centres = redraw(
+    centres = draw_until(
         lambda: rng.integers(-2, 3 + K, (D, K)), lambda C: _nearest_pair(C.astype(float)) > 0
     )
     return (X + centres[:, labels]).astype(float), labels
 
 
-def queries(
-    rng: Generator, D: int, N: int, keep: Callable[[Array], Array], around: Array | None = None
-) -> Array:
+def queries(rng: Generator, N: int, keep: Callable[[Array], Array], around: Array) -> Array:
     """N points (D, N) for which `keep(points)` is True, spread about the columns of `around`."""
-    around = np.zeros((D, 1)) if around is None else around
-    found = np.empty((D, 0))
-    for _ in range(ATTEMPTS):
+    found = around[:, :0]
+
+    def more() -> Array:
+        nonlocal found
         points = around[:, rng.integers(around.shape[1], size=3 * N)]
         points = points + rng.normal(scale=2, size=points.shape)
         found = np.hstack([found, points[:, keep(points)]])
-        if found.shape[1] >= N:
-            return found[:, :N].copy()
-    raise RuntimeError("hardly any random point was kept")
+        return found
+
+    return draw_until(more, lambda points: points.shape[1] >= N)[:, :N].copy()
 
 
 def lead(scores: Array) -> Array:
@@ -94,7 +88,7 @@ def separable(
         def inside(points: Array, normals: Array = normals, borders: Array = borders) -> Array:
             return np.asarray((normals.T @ points - borders >= margin).all(axis=0))
 
-        X[:, labels == s] = queries(rng, D, int((labels == s).sum()), inside, centres[:, [s]])
+        X[:, labels == s] = queries(rng, int((labels == s).sum()), inside, centres[:, [s]])
     return X, labels
 
 

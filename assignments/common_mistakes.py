@@ -8,7 +8,7 @@ A wrong implementation takes the exercise's reference function, then the exercis
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial, update_wrapper
+from functools import update_wrapper
 from typing import Any
 
 import numpy as np
@@ -34,6 +34,14 @@ HINTS = {
     "for a line, but `X` may have any number of rows.",
     "last-feature-dropped": "The last feature seems to be left out. With the bias there is one "
     "weight more than `X` has rows: check where your loop or slice ends.",
+    "last-feature-only": "Only the last feature seems to count. Check whether your loop adds to "
+    "the total or overwrites it.",
+    "elementwise-product": "The weights and features seem to be multiplied entry by entry and "
+    "never summed over the features. In numpy, `*` is not the matrix product.",
+    "returns-inside-loop": "Only the first turn of your loop seems to happen. Check how far your "
+    "`return` is indented.",
+    "counts-features-as-examples": "You seem to handle as many examples as `X` has rows. Here "
+    "the examples are its columns, and `len(X)` counts rows.",
     "integer-array": "Your numbers seem to lose their fractions. An array made from integers, "
     "such as `np.array([0, 0])`, cuts off whatever is stored in it later.",
     "elementwise-inverse": "The matrix seems to be inverted entry by entry. In numpy, `1 / A` and "
@@ -49,7 +57,12 @@ HINTS = {
 }
 
 # The exceptions that count as the same, where a wrong implementation raises on some data.
-RAISES = {"inverts-data": r"LinAlgError: .*must be square"}
+RAISES = {
+    "inverts-data": r"LinAlgError: .*must be square",
+    "counts-features-as-examples": "IndexError",
+    # A vector as long as the matrix is tall: the matrix product would have worked.
+    "elementwise-product": r"together with shapes (\((\d+),\) \(\2,\d|\((\d+),\d+\) \(\3,\))",
+}
 
 
 def known(
@@ -57,11 +70,17 @@ def known(
     table: Table,
     hints: Mapping[str, str] = HINTS,
     raises: Mapping[str, str] = RAISES,
+    where: Mapping[str, Wrong] | None = None,
 ) -> list[Wrong]:
-    """The table's entries as known mistakes of `exercise`; `hints` add to or replace `HINTS`."""
-    hints = {**HINTS, **hints}
+    """The table's entries as known mistakes of `exercise`.
+
+    The other arguments are those of `mistake`, by id. They add to or replace `HINTS` and `RAISES`.
+    """
+    hints, raises, where = {**HINTS, **hints}, {**RAISES, **raises}, where or {}
     return [
-        mistake(id, exercise, hint=hints[id], raises=raises.get(id, ""))(_copy(wrong))
+        mistake(id, exercise, hint=hints[id], raises=raises.get(id, ""), where=where.get(id))(
+            _copy(wrong)
+        )
         for id, forms in table.items()
         for wrong in forms
     ]
@@ -114,6 +133,33 @@ SCORES: Table = {
     "last-feature-dropped": [lambda right, *args: scaled(-1, 0, right, *args)],
 }
 
+# The same, where the result is no mere class and so shows a finer difference.
+FINE_SCORES: Table = {
+    **SCORES,
+    "last-feature-only": [
+        lambda right, *args: scaled(slice(1, -1), 0, right, *args),
+        lambda right, *args: scaled(slice(-1), 0, right, *args),
+    ],
+}
+
+# For exercises that take (model, X, ...) and return something for each example.
+EACH_EXAMPLE: Table = {
+    "returns-inside-loop": [lambda right, *args: right(*args)[0]],
+    "counts-features-as-examples": [lambda right, model, X, *a: right(model, X, *a)[range(len(X))]],
+}
+
+
+def elementwise(finish: Wrong) -> Table:
+    """For exercises that take (w, X) and return `finish(scores)`, with `*` in place of `@`."""
+    products: list[Wrong] = [
+        lambda w, X: w[:, None] * homogeneous(X),
+        lambda w, X: w * homogeneous(X).T,
+        lambda w, X: w[0] + w[1:, None] * X,
+        lambda w, X: w * homogeneous(X),
+        lambda w, X: w[0] + w[1:] * X,
+    ]
+    return {"elementwise-product": [lambda right, w, X, f=f: finish(f(w, X)) for f in products]}
+
 
 def _gram(X: Any) -> Any:
     return homogeneous(X) @ homogeneous(X).T
@@ -134,7 +180,7 @@ LEAST_SQUARES: Table = {
     "bias-last": [lambda right, X, y: np.roll(right(X, y), -1, axis=0)],
     "first-feature-only": [lambda right, X, y: right(X[:1], y)],
     "elementwise-inverse": [
-        lambda *args: _normal(partial(np.divide, 1), *args),
+        lambda *args: _normal(np.reciprocal, *args),
         lambda right, X, y: _normal(lambda A: np.eye(len(A)), right, X, y) / _gram(X),
     ],
     "no-inverse": [lambda *args: _normal(np.asarray, *args)],

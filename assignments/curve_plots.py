@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from assignments import palette
-from assignments.plotting import Array, Box, frame
+from assignments.plotting import Box, frame
+from reference import Array
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -28,7 +29,7 @@ def axes(figure: "Figure", columns: int = 1, **margins: float) -> Any:
 def draw_both(
     ax: "Axes", box: Box, yours: Sequence[Any], right: Sequence[Any], *, marks: bool = False
 ) -> None:
-    """Two curves, each as (across, up). The legend says so if yours leaves the box."""
+    """Two curves, each as (across, up). Where yours leaves the box, arrowheads say which way."""
     frame(ax, box)
     across, up = (np.clip(np.real(part).astype(float), -_FAR, _FAR) for part in yours)
     inside = (box[0] <= across) & (across <= box[1]) & (box[2] <= up) & (up <= box[3])
@@ -36,11 +37,17 @@ def draw_both(
     ring: Any = {"marker": "o", "markersize": 8, "markerfacecolor": "white"} if marks else {}
     ax.plot(*right, label="expected", **EXPECTED, **ring)
     ax.plot(across, up, label=f"yours{note}", marker="x" * marks, markeredgewidth=2, **YOURS)
+    shown = (box[0] <= across) & (across <= box[1])
+    shown &= np.arange(len(across)) % max(1, len(across) // 10) == 0
+    for beyond, edge, head in ((up > box[3], box[3], "^"), (up < box[2], box[2], "v")):
+        if len(at := across[shown & beyond]):
+            ax.plot(at, np.full(len(at), edge), head, color=palette.YOURS, clip_on=False)
 
 
 def legend_above(ax: "Axes") -> None:
     """A legend that hides no part of the plot, wherever the student's curve goes."""
-    ax.figure.legend(*ax.get_legend_handles_labels(), loc="outside upper center", ncols=4)
+    entries = ax.get_legend_handles_labels()
+    ax.figure.legend(*entries, loc="outside upper center", ncols=5, frameon=False, columnspacing=1)
 
 
 class Landscape:

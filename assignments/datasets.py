@@ -60,6 +60,15 @@ def whole(rng: Generator, shape: Shape, low: int = -3, high: int = 4) -> Floats:
     return rng.integers(low, high + 1, shape).astype(float)
 
 
+def powers_of_two(rng: Generator, shape: Shape, sizes: tuple[int, ...] = (1, 2, 4)) -> Floats:
+    """Numbers of either sign for exact ties.
+
+    Up to three of their products that sum to 0 still do so, with no rounding, when the weights are
+    first scaled by any factor, as they are for a distance.
+    """
+    return rng.choice(sizes, shape) * rng.choice([-1.0, 1.0], shape) + 0.0
+
+
 def distinct_whole(rng: Generator, count: int, high: int = 3) -> Floats:
     """Different whole numbers from −`high` to `high` as floats, none of them zero."""
     return rng.permutation([float(n) for n in range(-high, high + 1) if n])[:count]

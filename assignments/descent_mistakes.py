@@ -36,6 +36,11 @@ HINTS = {
     "total where it should add to it?",
     "skips-an-example": "The first or the last example seems to be left out. `range(n)` already "
     "runs from 0 to n − 1.",
+    "not-summed": "You return a number for each example. They still have to be combined into one.",
+    "all-pairs": "Every example seems to be paired with every other. That happens when an (N, 1) "
+    "column meets a flat (N,) array.",
+    "half-mse": "The 2 that comes from differentiating a square seems to be missing. Courses that "
+    "put a ½ in the cost lose it; this course's cost has no ½.",
     "wrong-sign": "The sign is the wrong way round: a step against this gradient would raise the "
     "cost. Check the order of the subtraction, together with any minus in front.",
     "no-feature-factor": "Every weight seems to get the derivative that belongs to the bias. By "
@@ -113,8 +118,9 @@ def averaging(*per_example: int) -> Table:
 
 
 def per_feature(factor: float = 1) -> list[Wrong]:
-    """For a mean that takes (w, X, y): `factor` times the sum, divided by D or by D + 1."""
+    """For a mean that takes (w, X, y): `factor` times it, with D or D + 1 in the place of N."""
     return [
+        lambda right, w, X, y: factor * right(w, X[:, : len(X)], y[: len(X)]),
         lambda right, w, X, y: factor * right(w, X, y) * len(y) / len(X),
         lambda right, w, X, y: factor * right(w, X, y) * len(y) / len(w),
     ]
@@ -135,6 +141,8 @@ def wrong_gradients(slopes: Wrong) -> Table:
             with_inputs(lambda X: homogeneous(X[[0] * len(X)])),
             with_inputs(lambda X: X[np.arange(-1, len(X))]),
             with_inputs(lambda X: homogeneous(X)[[0, *range(len(X))]]),
+            with_inputs(lambda X: np.vstack([X[0], X])),
+            with_inputs(lambda X: homogeneous(np.vstack([np.ones(X.shape[1]), X[1:]]))),
         ],
         "bias-not-learnt": [with_inputs(lambda X: np.insert(X, 0, 0, axis=0))],
         "no-bias": [no_bias],
@@ -184,6 +192,11 @@ def more_wrong_gradients(slopes: Wrong) -> Table:
             lambda right, w, X, y: (homogeneous(X) * slopes(w, X, y)).T / len(y),
             lambda right, w, X, y: X * slopes(w, X, y) / len(y),
         ],
+        "all-pairs": [
+            lambda right, w, X, y: homogeneous(X) @ slopes(w, X, y[:, None]) / len(y),
+            lambda right, w, X, y: homogeneous(X) @ slopes(w, X, y[:, None]).T / len(y),
+        ],
+        "returns-inside-loop": [lambda right, w, *args: right(w, *args) * np.eye(len(w))[0]],
         "bias-not-learnt": [lambda right, *args: right(*args)[1:]],
         "no-feature-factor": [lambda right, *args: right(*args)[0]],
         "first-feature-only": [
@@ -250,7 +263,7 @@ def wrong_descents(gradient: Wrong, gradients: Table) -> Table:
         "one-step-over": [_changing(_STEPS, lambda steps: steps + 1)],
         "stops-early": [_changing(_STEPS, partial(min, most)) for most in (1, 2)],
         "never-moves": [_changing(_STEPS, lambda steps: 0)],
-        "ignores-alpha": [_setting(_ALPHA, alpha) for alpha in (1, 0.5, 0.1, 0.05, 0.01, 0.001)],
+        "ignores-alpha": [_setting(_ALPHA, alpha) for alpha in _USUAL_RATES],
         "ignores-start": [_changing(_START, np.zeros_like), _changing(_START, np.ones_like)],
         "returns-gradient": [lambda right, X, y, w, a, n: gradient(right(X, y, w, a, n - 1), X, y)],
     }
@@ -258,6 +271,7 @@ def wrong_descents(gradient: Wrong, gradients: Table) -> Table:
 
 
 _START, _ALPHA, _STEPS = 2, 3, 4
+_USUAL_RATES = (1, 0.5, 0.3, 0.2, 0.1, 0.05, 0.03, 0.02, 0.01, 0.005, 0.003, 0.001, 0.0001)
 
 
 def _changing(position: int, change: Wrong) -> Wrong:

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from assignments import palette
+from assignments.datasets import HEIGHTS, SEXES
+from reference import Array
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-Array = NDArray[Any]
 Box = tuple[float, float, float, float]  # left, right, bottom, top
 MARKERS = "os^Dv"
 NO_CLASS = "#000000"  # a label that is neither a class nor −1
@@ -54,6 +54,12 @@ def scatter_classes(
         )
 
 
+def scatter_heights(ax: "Axes", levels: tuple[int, int] = (0, 0)) -> None:
+    """The lecture's heights, at `levels` for women and for men."""
+    scatter_classes(ax, np.vstack([HEIGHTS, np.where(SEXES < 0, *levels)]), SEXES, ["F", "M"])
+    ax.set_xlabel("height in cm")
+
+
 def mark_wrong(ax: "Axes", X: Array, wrong: Array, label: str = "misclassified") -> None:
     """Ring the points (2, N) where `wrong` is True."""
     if wrong.any():
@@ -61,8 +67,8 @@ def mark_wrong(ax: "Axes", X: Array, wrong: Array, label: str = "misclassified")
         ax.plot(*X[:, wrong], "o", color=palette.YOURS, label=label, zorder=4, **ring)
 
 
-def draw_boundary(ax: "Axes", w: Array, box: Box, *, arrow: bool = False, **style: Any) -> bool:
-    """The line w₀ + w₁x₁ + w₂x₂ = 0, with an `arrow` to its positive side if wanted.
+def draw_boundary(ax: "Axes", w: Array, box: Box, *, arrow: float = 0, **style: Any) -> bool:
+    """The line w₀ + w₁x₁ + w₂x₂ = 0, with an arrow to its positive side at a share `arrow` of it.
 
     Where there is no such line or it misses the box, the legend says so and the result is False.
     """
@@ -75,7 +81,7 @@ def draw_boundary(ax: "Axes", w: Array, box: Box, *, arrow: bool = False, **styl
     (line,) = ax.plot(*ends, **style)
     if arrow:
         normal = w[1:] / np.abs(w[1:]).max()
-        foot = ends @ [0.25, 0.75]
+        foot = ends @ [1 - arrow, arrow]
         reach = 0.1 * min(box[1] - box[0], box[3] - box[2]) / np.linalg.norm(normal)
         head = {"arrowstyle": "-|>", "color": line.get_color(), "shrinkA": 0, "shrinkB": 0}
         ax.annotate("", tuple(foot + reach * normal), tuple(foot), arrowprops=head)

@@ -37,12 +37,14 @@ def classify_linear(W: Array, X: Array) -> Array:
 
 
 def signed_distance(w: Array, X: Array) -> Array:
-    """wᵀx̃ / ‖(w₁ … w_D)‖: how far each column of X (D, N) is from the boundary, (N,)."""
+    """wᵀx̃ / ‖(w₁ … w_D)‖: how far each column of X (D, N) is from the boundary, (N,).
+
+    If w₁ … w_D are all 0 there is no boundary, and the result is ±inf or nan. That is no error,
+    because a student's perceptron may be lent this function, and starts from such weights.
+    """
     w, X = model_and_examples(w, X)
-    normal = w[1:]
-    if not normal.any():
-        raise ValueError("w has no boundary: all its weights after the bias are 0")
-    return predict(w, X) / np.linalg.norm(normal)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return predict(w, X) / np.linalg.norm(w[1:])
 
 
 def projection_coefficient(g: Array, x: Array) -> float:

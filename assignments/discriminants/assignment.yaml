@@ -32,6 +32,8 @@ hints:
     discriminant, and Fisher's `v` is (D,) with no bias.
   transposed: >-
     Here `W` has a column for each class, and the 1-of-K targets have a column for each example.
+  endless-loop: >-
+    On data that no boundary separates, a perceptron stops only because `max_epochs` runs out.
   factor-n: >-
     Nothing in this assignment is averaged but the class means: the within-class scatter is a sum.
 

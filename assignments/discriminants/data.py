@@ -8,7 +8,14 @@ from numpy.random import Generator
 
 import reference
 from assignments.class_data import class_labels, clouds, whole_clouds
-from assignments.datasets import draw_until, features, off_zero, well_conditioned, whole
+from assignments.datasets import (
+    draw_until,
+    features,
+    off_zero,
+    powers_of_two,
+    well_conditioned,
+    whole,
+)
 from reference import Array
 
 Kinds = Callable[[Array], Sequence[Array]]  # from scores, a mask of examples for each kind
@@ -63,7 +70,7 @@ def discriminants_and_points(
 
     def draw() -> tuple[Array, Array, Sequence[Array]]:
         if integers:
-            W, X = whole(rng, (D + 1, columns), -3, 3), whole(rng, (D, 60), -3, 3)
+            W, X = powers_of_two(rng, (D + 1, columns)), powers_of_two(rng, (D, 60), (0, 1, 2, 4))
         else:
             W, X = off_zero(rng, (D + 1, columns), 0.3, 2), 1.5 * features(rng, D, 300)
             X = X[:, np.abs(reference.class_scores(W, X)).min(axis=0) > 0.05]
@@ -176,6 +183,6 @@ def whole_step_data(rng: Generator, D: int, side: int) -> tuple[Array, Array]:
 
     def fair(drawn: tuple[Array, Array]) -> bool:
         w, x = drawn
-        return bool(np.sign(w[0] + w[1:] @ x) == side != np.sign(w[1:] @ x) and abs(x).min() > 1)
+        return bool(np.sign(w[0] + w[1:] @ x) == side != np.sign(w[1:] @ x))
 
-    return draw_until(lambda: (whole(rng, D + 1, -4, 4), whole(rng, D, -3, 3)), fair)
+    return draw_until(lambda: (powers_of_two(rng, D + 1), powers_of_two(rng, D, (2, 4))), fair)

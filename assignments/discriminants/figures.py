@@ -52,7 +52,7 @@ def undecided(figure: Figure) -> None:
     for ax, (title, W, decisions) in zip(figure.subplots(1, 2), schemes, strict=True):
         plotting.draw_regions(ax, decisions, box, 3)
         for w in W.T:
-            plotting.draw_boundary(ax, w, box, arrow=True, color=DATA, linewidth=0.8)
+            plotting.draw_boundary(ax, w, box, arrow=0.88, color=DATA, linewidth=0.8)
         for s in range(3):
             ax.text(*cells[:, decisions == s].mean(axis=1), f"class {s}", ha="center")
         plotting.frame(ax, box, equal=True, ticks=False)

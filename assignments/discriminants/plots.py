@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 import reference
-from assignments import plotting
+from assignments import curve_plots, plotting
+from assignments.curve_plots import draw_both, legend_above
 from assignments.discriminants import scenes
 from assignments.palette import CLASSES, DATA, RIGHT, UNDECIDED, YOURS
 from grader import plot
@@ -15,8 +16,8 @@ from grader import plot
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-AS_YOURS: Any = {"color": YOURS, "linestyle": "--", "label": "yours", "zorder": 2.5}
-AS_RIGHT: Any = {"color": RIGHT, "linewidth": 2.5, "label": "expected"}
+AS_YOURS: Any = curve_plots.YOURS | {"label": "yours", "zorder": 2.5}
+AS_RIGHT: Any = curve_plots.EXPECTED | {"label": "expected"}
 
 W = np.array([-4.0, 1.2, 1.6])
 POINTS = np.array([[-1.0, 0.5, 2, 4, 4.5], [1, 4.5, -1, 3, 0.5]])
@@ -34,11 +35,6 @@ BEFORE = np.array([-2.0, 1.0, 1.5])
 STEPS = [(BEFORE, np.array([2.0, 1.0]), -1, 0.3), (BEFORE, np.array([2.0, 1.0]), 1, 0.3)]
 
 
-def _legend(figure: Figure, columns: int = 4) -> None:
-    handles, labels = figure.axes[0].get_legend_handles_labels()
-    figure.legend(handles, labels, loc="outside lower center", ncols=columns, frameon=False)
-
-
 def _shown(values: Any, low: float, high: float) -> tuple[Any, str]:
     """The values held within the chart, and a legend entry that says if any had to be."""
     inside = np.all((values >= low) & (values <= high))
@@ -50,14 +46,14 @@ def distances(figure: Figure, yours: Any, right: Any) -> None:
     """Walking back from each point by its signed distance should end exactly on the boundary."""
     ax, box = figure.subplots(), (-3.0, 7.0, -2.0, 5.5)
     normal = W[1:, None] / np.linalg.norm(W[1:])
-    plotting.draw_boundary(ax, W, box, arrow=True, color=DATA, label="boundary")
+    plotting.draw_boundary(ax, W, box, arrow=0.9, color=DATA, label="boundary")
     held, label = _shown(yours, -20, 20)
     for lengths, style in ((right, AS_RIGHT), (held, AS_YOURS | {"label": label, "marker": "x"})):
         path = np.stack([POINTS, POINTS - normal * lengths, np.nan * POINTS], axis=2)
         ax.plot(*path.reshape(2, -1), markevery=(1, 3), **style)
     ax.plot(*POINTS, "o", color=DATA, zorder=3)
     plotting.frame(ax, box, equal=True)
-    _legend(figure)
+    legend_above(figure.axes[0])
 
 
 @plot("projection_coefficient", on=(G, X))
@@ -72,7 +68,7 @@ def projection(figure: Figure, yours: Any, right: Any) -> None:
     ax.plot(*np.c_[right * X, G], marker="o", markevery=[0], **AS_RIGHT)
     ax.plot(*np.c_[held * X, G], marker="x", markevery=[0], **AS_YOURS | {"label": label})
     plotting.frame(ax, (-2, 8, -1, 4.8), equal=True)
-    _legend(figure)
+    legend_above(figure.axes[0])
 
 
 @plot("one_hot", on=(LABELS, 3))
@@ -96,7 +92,7 @@ def fitted_scores(figure: Figure, yours: Any, right: Any) -> None:
     points, labels = scenes.THREE
     box = plotting.box_around(points)
     scores, regions = figure.subplots(1, 2)
-    decisions = (yours.T @ reference.homogeneous(plotting.grid(box))).argmax(axis=0)
+    decisions = (yours.T @ reference.homogeneous(plotting.grid(box, 120))).argmax(axis=0)
     plotting.draw_regions(regions, decisions, box, 3)
     plotting.scatter_classes(regions, points, labels)
     plotting.frame(regions, box, ticks=False)
@@ -107,7 +103,7 @@ def fitted_scores(figure: Figure, yours: Any, right: Any) -> None:
     scores.plot(best, "o", color=RIGHT, markerfacecolor="none", label="expected")
     scores.plot(held, "x", color=YOURS, label=label)
     scores.set(ylim=(-0.5, 2), xlabel="example", title="score for its own class")
-    _legend(figure)
+    legend_above(figure.axes[0])
 
 
 def _regions(figure: Figure, yours: Any, right: Any, boundaries: Any, K: int) -> None:
@@ -117,7 +113,7 @@ def _regions(figure: Figure, yours: Any, right: Any, boundaries: Any, K: int) ->
     for s, colour in enumerate(CLASSES[:K]):
         figure.axes[0].plot([], [], "s", color=colour, alpha=0.6, label=str(s))
     figure.axes[0].plot([], [], "s", color=UNDECIDED, label="−1")
-    _legend(figure, K + 1)
+    legend_above(figure.axes[0])
 
 
 @plot("one_vs_rest", on=(scenes.REST, GRID))
@@ -136,14 +132,13 @@ def voting_regions(figure: Figure, yours: Any, right: Any) -> None:
 def criterion_by_angle(figure: Figure, yours: Any, right: Any) -> None:
     """The criterion as v, of length 2, turns through half a circle. It peaks across the clouds."""
     ax, data = figure.subplots(1, 2, width_ratios=(3, 2))
-    top = max(right)
-    held, label = _shown(np.array(yours), -0.3 * top, 2.2 * top)
-    ax.plot(ANGLES, right, **AS_RIGHT)
-    ax.plot(ANGLES, held, marker="x", **AS_YOURS | {"label": label})
-    ax.set(xlabel="angle of v (degrees)", ylabel="criterion", ylim=(-0.35 * top, 2.25 * top))
+    # A wrong scatter often changes only the scale, so the view grows to show the same shape.
+    top = 1.1 * np.clip(np.nan_to_num(np.real(yours)).max(), max(right), 50 * max(right))
+    draw_both(ax, (-5, 175, -0.15 * top, top), (ANGLES, yours), (ANGLES, right))
+    ax.set(xlabel="angle of v (degrees)", ylabel="criterion")
     scenes.draw_projection(data, DIRECTIONS[np.argmax(right)], *scenes.STRETCHED, RIGHT)
     data.set_title("v at the peak")
-    _legend(figure)
+    legend_above(figure.axes[0])
 
 
 @plot("fisher_direction", on=scenes.STRETCHED)
@@ -154,6 +149,9 @@ def fisher_projection(figure: Figure, yours: Any, right: Any) -> None:
     for ax, v, style in zip(panels, (yours, right), (AS_YOURS, AS_RIGHT), strict=True):
         scenes.draw_projection(ax, v, *scenes.STRETCHED, style["color"])
         ax.set_title(style["label"])
+    cosine = abs(yours @ right) / np.linalg.norm(yours) / np.linalg.norm(right)
+    if (angle := np.degrees(np.arccos(cosine))) > 0.05:
+        panels[0].set_title(f"yours, {angle:.1f}° off")
 
 
 @plot("perceptron_step", each=STEPS)
@@ -163,12 +161,12 @@ def one_update(figure: Figure, yours: Any, right: Any) -> None:
     titles = ("t = −1: misclassified", "t = +1: already right")
     for i, ax in enumerate(figure.subplots(1, 2)):
         plotting.draw_boundary(ax, BEFORE, box, color=DATA, linewidth=6, alpha=0.2, label="before")
-        plotting.draw_boundary(ax, right[i], box, arrow=True, **AS_RIGHT)
-        plotting.draw_boundary(ax, yours[i], box, arrow=True, **AS_YOURS)
+        plotting.draw_boundary(ax, right[i], box, arrow=0.75, **AS_RIGHT)
+        plotting.draw_boundary(ax, yours[i], box, arrow=0.8, **AS_YOURS)
         ax.plot(*STEPS[i][1], plotting.MARKERS[i], color=CLASSES[i], markeredgecolor=DATA)
         plotting.frame(ax, box, equal=True)
         ax.set_title(titles[i])
-    _legend(figure)
+    legend_above(figure.axes[0])
 
 
 def _verdict(converged: Any, wrong: Any) -> str:
@@ -182,13 +180,13 @@ def separating_line(figure: Figure, yours: Any, right: Any) -> None:
     points, t = scenes.LOPSIDED
     ax, box = figure.subplots(), plotting.box_around(points)
     wrong = np.where(yours[0] @ reference.homogeneous(points) >= 0, 1, -1) != t
-    plotting.scatter_classes(ax, points, t, ("t = −1", "t = +1"))
+    plotting.scatter_classes(ax, points, t, ("−1", "+1"))
     plotting.draw_boundary(ax, right[0], box, **AS_RIGHT | {"label": "one right answer"})
-    plotting.draw_boundary(ax, yours[0], box, arrow=True, **AS_YOURS)
-    plotting.mark_wrong(ax, points, wrong)
+    plotting.draw_boundary(ax, yours[0], box, arrow=0.8, **AS_YOURS)
+    plotting.mark_wrong(ax, points, wrong, "error")
     plotting.frame(ax, box)
     ax.set_title(_verdict(yours[1], wrong))
-    _legend(figure, 3)
+    legend_above(figure.axes[0])
 
 
 @plot("multiclass_perceptron", on=(*scenes.IN_A_ROW, 200))

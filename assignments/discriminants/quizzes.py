@@ -75,7 +75,7 @@ def ambiguous_region(rng: Generator) -> Choice:
             side = frame @ [[1.2, 1.2, 9, 9], [-9, 9, 9, -9]]
             ax.fill(*side, color=colour, alpha=0.14, linewidth=0)
             style = ["-", "--", "-."][s]
-            ax.plot(*side[:, :2], style, color=colour, linewidth=2.5, label=f"$f_{s} = 0$")
+            ax.plot(*side[:, :2], style, color=colour, linewidth=2.5, label=f"f{'₀₁₂'[s]} = 0")
             for foot in (frame @ [[1.2, 1.2, 1.2], [-4.5, 0, 4.5]]).T:
                 if np.hypot(*(X.T - foot - 0.3 * normal).T).min() > 0.6:
                     ax.arrow(*foot, *0.3 * normal, width=0.06, head_length=0.25, color=colour)
@@ -181,7 +181,7 @@ def perceptron_update(rng: Generator) -> Numeric:
         f"A perceptron has the weights $w = (w_0, w_1, w_2) = {vector(w)}$, bias first, and the "
         f"learning rate ${rate}$. It is shown $x = {vector(x)}$ with the target $t = {t:+}$, and "
         "applies the rule of `perceptron_step` once. What is $w$ afterwards? Give the three "
-        "numbers without rounding, bias first.",
+        "numbers without rounding, bias first, as in `[1, -0.5, 2]`.",
         after,
         tolerance=0.01,
         why=rf"The score $w^T \tilde x = {number(score)}$ has the wrong sign, so $w$ gains "

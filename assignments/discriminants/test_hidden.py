@@ -71,8 +71,9 @@ def test_fisher_criterion(compare, rng, D, N):
     compare(data.direction_for(lambda: off_zero(rng, D), X, labels, (-1) ** D), X, labels)
 
 
+# Two are in the plane, where alone the mistakes with eigenvectors can be recognised.
 @criterion("fisher_direction")
-@pytest.mark.parametrize(("D", "N"), FISHER_SHAPES)
+@pytest.mark.parametrize(("D", "N"), [*FISHER_SHAPES, (2, 17)])
 def test_fisher_direction(compare, rng, D, N):
     """Finds the best direction for stretched classes of unequal size."""
     compare(*data.fisher_data(rng, D, N))
@@ -99,17 +100,18 @@ def test_perceptron_step(compare, rng, D, t, score, bias):
 
 @criterion("perceptron")
 @pytest.mark.parametrize(
-    ("make", "D", "N", "max_epochs"),
+    ("make", "shape", "max_epochs"),
     [
-        (sets.lopsided, 1, 7, sets.MAX_EPOCHS),
-        (sets.lopsided, 2, 9, sets.MAX_EPOCHS),
-        (sets.gapped, 4, 11, sets.MAX_EPOCHS),
-        (sets.tangled, 2, 6, 30),
+        (sets.lopsided, (1, 7, 2), sets.MAX_EPOCHS),
+        (sets.lopsided, (2, 9, 2), sets.MAX_EPOCHS),
+        (sets.gapped, (4, 11, 2), sets.MAX_EPOCHS),
+        (sets.treacherous, (), sets.MAX_EPOCHS),
+        (sets.tangled, (2, 6, 2), 30),
     ],
 )
-def test_perceptron(compare, rng, make, D, N, max_epochs):
+def test_perceptron(compare, rng, make, shape, max_epochs):
     """Separates the classes where that is possible, and says so where it is not."""
-    compare(*sets.binary(make(rng, D, N, 2)), max_epochs)
+    compare(*sets.binary(make(rng, *shape)), max_epochs)
 
 
 @criterion("multiclass_perceptron")

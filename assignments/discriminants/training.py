@@ -72,6 +72,12 @@ def multiclass_passes(inputs: Array, labels: Array, rival: Rival, rate: float = 
         yield W, steps
 
 
+def rechecked(passes: Passes, inputs: Array, t: Array) -> Passes:
+    """Binary `passes` with the errors that are left after each, in place of those made in it."""
+    for w, _ in passes:
+        yield w, list(map(taught, (np.array(w) @ inputs).tolist(), t.tolist()))
+
+
 def clean(steps: list[float | None]) -> bool:
     return steps.count(None) == len(steps)
 

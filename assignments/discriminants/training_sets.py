@@ -57,6 +57,17 @@ def lopsided(rng: Generator, D: int, N: int, K: int) -> Labelled:
     )
 
 
+def treacherous(rng: Generator) -> Labelled:
+    """Six separable points on which a test that sees errors of only one sign stops too soon.
+
+    Random sets seldom do that for both signs, so this one is fixed but for a turn, which leaves
+    every score of the training as it was, and a nudge off the ties.
+    """
+    X = np.array([[0, 1.5, -0.7, 2.5, -2.9, -1], [-1.2, -1.7, -2.6, 0.4, -1, 1.8]])
+    turn = np.linalg.qr(rng.normal(size=(2, 2))).Q * rng.choice([-1, 1])
+    return turn @ (X + rng.uniform(-0.002, 0.002, X.shape)), np.array([1, 0, 0, 1, 1, 1])
+
+
 def tangled(rng: Generator, D: int, N: int, K: int) -> Labelled:
     """Inseparable: an example lies halfway between two of another class."""
     X, labels = separable(rng, D, N - 1, K)

@@ -4,8 +4,8 @@ import numpy as np
 from numpy.random import Generator
 
 import reference
-from assignments.class_data import clouds, lead, queries, redraw, stretch
-from assignments.datasets import off_zero, whole
+from assignments.class_data import clouds, lead, queries, stretch
+from assignments.datasets import draw_until, off_zero, whole
 from reference import Array
 
 MARGIN = 0.05  # the least by which the winning class wins, far above float32's rounding
@@ -23,7 +23,7 @@ def city_block(E: Array, X: Array) -> Array:
 
 def labelled(rng: Generator, D: int, N: int, K: int) -> tuple[Array, Array]:
     """Clouds whose first example is not of class 0, so that the order of classes is tested."""
-    return redraw(lambda: clouds(rng, D, N, K), lambda data: data[1][0] != 0)
+    return draw_until(lambda: clouds(rng, D, N, K), lambda data: data[1][0] != 0)
 
 
 def etalons(rng: Generator, D: int, K: int) -> Array:
@@ -41,7 +41,7 @@ def etalons_and_queries(rng: Generator, D: int, N: int, K: int) -> tuple[Array, 
         sums = E.sum(axis=0)
         return K < 5 or {sums.argmin(), sums.argmax()}.isdisjoint({0, K - 1})
 
-    E = redraw(lambda: etalons(rng, D, K), extremes_inside)
+    E = draw_until(lambda: etalons(rng, D, K), extremes_inside)
     return E, _contested(rng, reference.etalon_discriminants(E), E, N)
 
 
@@ -59,7 +59,7 @@ def _contested(rng: Generator, W: Array, centres: Array, N: int) -> Array:
     """The centres, which their own classes win, shuffled among points around and between them."""
     D, K = centres.shape
     around = np.column_stack([centres, np.tile(centres.mean(axis=1, keepdims=True), 2 * K)])
-    X = queries(rng, D, N - K, lambda X: lead(reference.class_scores(W, X)) > MARGIN, around)
+    X = queries(rng, N - K, lambda X: lead(reference.class_scores(W, X)) > MARGIN, around)
     return rng.permutation(np.hstack([centres + rng.uniform(-0.02, 0.02, (D, K)), X]), axis=1)
 
 
@@ -78,7 +78,9 @@ def gaussian_model(rng: Generator, D: int, K: int) -> tuple[Array, Array, Array]
 def whole_etalons(rng: Generator, D: int, K: int) -> Array:
     """Small whole numbers that differ along each row, with a first etalon that holds no 0 or 1."""
     values = np.tile(np.arange(-3.0, 5), (D, 1))
-    return redraw(lambda: rng.permuted(values, axis=1)[:, :K], lambda E: (abs(E[:, 0]) > 1).all())
+    return draw_until(
+        lambda: rng.permuted(values, axis=1)[:, :K], lambda E: (abs(E[:, 0]) > 1).all()
+    )
 
 
 def whole_queries(rng: Generator, W: Array, N: int) -> Array:
@@ -88,7 +90,7 @@ def whole_queries(rng: Generator, W: Array, N: int) -> Array:
         X = whole(rng, (len(W) - 1, 3 * N), -4, 5)
         return X[:, lead(reference.class_scores(W, X)) > MARGIN][:, :N]
 
-    return redraw(draw, lambda X: X.shape[1] == N)
+    return draw_until(draw, lambda X: X.shape[1] == N)
 
 
 def nice_priors(rng: Generator, K: int) -> Array:

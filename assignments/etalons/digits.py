@@ -6,7 +6,8 @@ from pathlib import Path
 import numpy as np
 from numpy.random import Generator
 
-from assignments.class_data import lead, redraw
+from assignments.class_data import lead
+from assignments.datasets import draw_until
 from assignments.etalons.data import city_block, squared_distances
 from reference import Array
 
@@ -42,13 +43,13 @@ def split(rng: Generator, N: int, M: int) -> Split:
         return len(set(labels[chosen[:N]].tolist())) == len(set(labels[chosen[N:]].tolist())) == 10
 
     def draw_split() -> Split:
-        chosen = redraw(draw, complete)
+        chosen = draw_until(draw, complete)
         return *digits(chosen[:N]), *digits(chosen[N:])
 
     def off_ties(data: Split) -> bool:
         return lead(-squared_distances(_means(*data[:2]), data[2])).min() > 0.5
 
-    return redraw(draw_split, off_ties)
+    return draw_until(draw_split, off_ties)
 
 
 def tells_methods_apart(data: Split) -> bool:

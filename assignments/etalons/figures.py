@@ -20,11 +20,11 @@ def heights(figure: "Figure") -> None:
     ax = figure.subplots()
     ax.axvspan(110, 160, color=palette.CLASSES[0], alpha=0.2, linewidth=0)
     ax.axvspan(160, 195, color=palette.CLASSES[1], alpha=0.2, linewidth=0)
-    scenes.draw_heights(ax)
+    plotting.scatter_heights(ax)
     scenes.draw_etalons(ax, np.vstack([scenes.HEIGHT_ETALONS, [1, 1]]))
     wrong = reference.classify_etalons(scenes.HEIGHT_ETALONS, HEIGHTS) != scenes.SEX_LABELS
     plotting.mark_wrong(ax, np.vstack([HEIGHTS, 0 * HEIGHTS]), wrong)
-    ax.set(ylim=(-0.7, 1.7), yticks=[0, 1], yticklabels=["examples", "etalons"])
+    ax.set(xlim=(110, 195), ylim=(-0.7, 1.7), yticks=[0, 1], yticklabels=["examples", "etalons"])
     figure.legend(loc="outside upper center", ncols=3, frameon=False)
 
 
@@ -37,7 +37,7 @@ def regions(figure: "Figure") -> None:
     plotting.scatter_classes(ax, X, labels, [f"class {s}" for s in range(4)])
     scenes.draw_etalons(ax, ETALONS)
     plotting.frame(ax, BOX, equal=True)
-    ax.set(xlabel="$x_1$", ylabel="$x_2$")
+    ax.set(xlabel="x₁", ylabel="x₂")
     ax.legend(loc="center left", bbox_to_anchor=(1, 0.5), frameon=False)
 
 
@@ -66,7 +66,7 @@ def priors(figure: "Figure") -> None:
         boundary = x[reference.bayes_decision(likelihoods, new).argmax()]
         ax.axvline(boundary, color=palette.DATA, linestyle=":")
         ax.set(title=f"P(F) = {new[0]}: the boundary is at {boundary:.0f} cm", xlim=(120, 200))
-    panels[1].set_xlabel("height (cm)")
+    panels[1].set_xlabel("height in cm")
 
 
 def gaussians(figure: "Figure") -> None:

@@ -104,6 +104,12 @@ def _features_for_examples(right: Wrong, X: Any, y: Any) -> Any:
     return means, C * len(y) / len(X), p * len(y) / len(X)
 
 
+def _features_for_sizes(right: Wrong, X: Any, y: Any) -> Any:
+    shares = np.full(y.max() + 1, len(X) / len(y))
+    covariance = sum(share * _cov(X[:, y == s]) for s, share in enumerate(shares))
+    return fit_etalons(X, y), covariance, shares
+
+
 def _order(*order: int) -> Wrong:
     return lambda right, X, y: tuple(right(X, y)[index] for index in order)
 
@@ -151,7 +157,8 @@ FIT: Table = {
     ],
     "not-centred": [_covariance(lambda C, X, y: X @ X.T / len(y))],
     "rows-as-examples": [
-        _covariance(lambda C, X, y: _deviations(X, y).T @ _deviations(X, y) / len(y))
+        _covariance(lambda C, X, y: _deviations(X, y).T @ _deviations(X, y) / len(y)),
+        _covariance(lambda C, X, y: _cov(_deviations(X, y).T)),
     ],
     "divides-by-features": [
         _features_for_examples,
@@ -168,6 +175,7 @@ FIT: Table = {
         _priors(lambda p, X, y: np.full(len(p), len(X) / len(y))),
         _priors(lambda p, X, y: np.ones(len(p))),
         _priors(lambda p, X, y: p * len(X)),
+        _features_for_sizes,
     ],
     "returns-logarithm": [_priors(lambda p, X, y: np.log(p))],
 }
@@ -210,8 +218,13 @@ DISCRIMINANTS: Table = {
     "mixes-means": [
         _quadratic(lambda M, C: M.T @ inv(C) @ M),
         _quadratic(lambda M, C: M[:, :1] * (inv(C) @ M)),
+        _quadratic(lambda M, C: np.roll(M, 1, axis=1) * (inv(C) @ M)),
     ],
-    "no-inverse": [_inverse(np.asarray), _quadratic(lambda M, C: M * (C @ M))],
+    "no-inverse": [
+        _inverse(np.asarray),
+        _quadratic(lambda M, C: M * (C @ M)),
+        lambda right, M, C, p: np.vstack([right(M, C, p)[0], C @ M]),
+    ],
     "elementwise-inverse": [_inverse(lambda C: 1 / C)],
     "variances-only": [_inverse(lambda C: np.diag(1 / np.diag(C)))],
     "ignores-covariance": [_inverse(lambda C: np.eye(len(C)))],

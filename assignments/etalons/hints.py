@@ -43,10 +43,6 @@ _CHOOSING = _COMMON | {
     "best-never-updated": "Your loop seems to remember the better class but not its value, so "
     "later classes are compared with an old one.",
     "first-class-dropped": "Class 0 never seems to be considered. Check where your loop starts.",
-    "counts-features-as-examples": "You seem to classify as many examples as `X` has rows. Here "
-    "the examples are its columns.",
-    "returns-inside-loop": "You seem to return the class of the first example only. Check how far "
-    "your `return` is indented.",
 }
 
 FIT = _COMMON | {
@@ -76,8 +72,6 @@ NEAREST = _CHOOSING | {
     "sign. Differences of opposite sign cancel that way.",
     "not-squared": "The differences seem to keep their signs, so a very negative one looks very "
     "near. A distance is never negative.",
-    "last-feature-only": "Only the last feature seems to count. Check whether your loop adds to "
-    "the distance or overwrites it.",
     "two-features-only": "Your distance seems to be written for exactly two features. There may "
     "be one, or many.",
     "compares-lengths": "You seem to compare the lengths of the example and the etalon. Two "

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from assignments.common_mistakes import Table, Wrong, truncated
+from assignments.common_mistakes import EACH_EXAMPLE, Table, Wrong, truncated
 
 
 def class_by_class(summary: Wrong) -> Wrong:
@@ -85,6 +85,5 @@ def choosing(scores: Wrong) -> Table:
             lambda right, model, X: scores(model, X)[range(len(X))].argmax(axis=0),
             lambda right, model, X: scores(model, X)[range(len(model))].argmax(axis=0),
         ],
-        "counts-features-as-examples": [lambda right, model, X: right(model, X)[: len(X)]],
-        "returns-inside-loop": [picks(lambda S: S[:, 0].argmax())],
+        **EACH_EXAMPLE,
     }

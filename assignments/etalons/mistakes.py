@@ -56,6 +56,10 @@ def best_above_zero(none: int) -> Wrong:
 
 FIT: Table = {
     **MEANS,
+    "returns-inside-loop": [
+        lambda right, X, y: right(X, y)[:, 0],
+        lambda right, X, y: right(X, y) * (np.unique(y) == 0),
+    ],
     "median-for-mean": [class_by_class(lambda x, X: np.median(x, axis=1))],
     "one-example": [class_by_class(lambda x, X: x[:, 0]), class_by_class(lambda x, X: x[:, -1])],
     "last-example-only": [class_by_class(lambda x, X: x[:, -1] / x.shape[1])],

@@ -6,6 +6,7 @@ import numpy as np
 
 import reference
 from assignments import palette, plotting
+from assignments.curve_plots import EXPECTED, YOURS, axes, draw_both, legend_above
 from assignments.etalons import scenes
 from assignments.etalons.digits import digits, mosaic
 from assignments.etalons.scenes import BOX, ETALONS
@@ -15,27 +16,11 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-EXPECTED: Any = {"color": palette.RIGHT, "linewidth": 2.5, "label": "expected"}
-YOURS: Any = {"color": palette.YOURS, "linewidth": 2, "linestyle": "--", "label": "yours"}
-
 GRID = plotting.grid(BOX)
 MACHINE = np.array([[2.1, -1.93, -12.88, -3.96], [-1, 1, 2, -0.5], [-0.5, -1, 1.5, 1.5]])
 TRAINING = np.r_[0:10, 10:1797:12, 12]  # one of each digit, then images by many writers
 TRAINING_SIZES = [10, 20, 40, 80, 160]
 LINE = np.linspace(-4, 5, 60)
-
-
-def curve(ax: "Axes", x: Any, yours: Any, right: Any, limits: Any, **style: Any) -> None:
-    """Two curves within fixed `limits`; where yours leaves them, arrowheads say which way."""
-    low, high = limits
-    ax.plot(x, right, **EXPECTED | style)
-    seen = ((low <= yours) & (yours <= high)).any()
-    ax.plot(x, yours, **YOURS | style | {"label": "yours" if seen else "yours (off the chart)"})
-    every = slice(None, None, max(1, len(x) // 10))
-    for beyond, edge, marker in ((yours > high, high, "^"), (yours < low, low, "v")):
-        if len(at := np.asarray(x)[every][beyond[every]]):
-            ax.plot(at, np.full(len(at), edge), marker, color=palette.YOURS, clip_on=False)
-    ax.set_ylim(limits)
 
 
 def regions(figure: "Figure", yours: Any, right: Any, K: int) -> list["Axes"]:
@@ -49,7 +34,9 @@ def regions_and_biases(figure: "Figure", yours: Any, right: Any, centres: Any) -
     for ax, W in zip(panels, (yours, right), strict=True):
         scenes.draw_etalons(ax, centres)
         for (x, y), bias in zip(centres.T, W[0], strict=True):
-            ax.text(x, y - 0.6, f"{bias:.3g}".replace("-", "−"), ha="center", va="top", zorder=6)
+            ax.text(
+                x, y - 0.6, f"{bias + 0.0:.3g}".replace("-", "−"), ha="center", va="top", zorder=6
+            )
     return panels
 
 
@@ -103,13 +90,13 @@ def linear_regions(figure: "Figure", yours: Any, right: Any) -> None:
 def heights_discriminant(figure: "Figure", yours: Any, right: Any) -> None:
     """g(x) for the heights. It should be positive for F, which is class 0, and cross zero at
     160 cm, halfway between the etalons."""
-    ax = figure.subplots()
+    ax = axes(figure, left=0.14)
     x = np.linspace(112, 193, 30)
     ax.axhline(0, color=palette.UNDECIDED, linewidth=1)
-    curve(ax, x, yours[0] + yours[1] * x, right[0] + right[1] * x, (-2500, 2500))
-    scenes.draw_heights(ax)
+    draw_both(ax, (110, 195, -2500, 2500), *((x, w0 + w1 * x) for w0, w1 in (yours, right)))
+    plotting.scatter_heights(ax)
     ax.set_ylabel("g(x)")
-    figure.legend(loc="outside upper center", ncols=4, frameon=False)
+    legend_above(ax)
 
 
 @plot(
@@ -119,25 +106,24 @@ def heights_discriminant(figure: "Figure", yours: Any, right: Any) -> None:
 def learning_curve(figure: "Figure", yours: Any, right: Any) -> None:
     """Accuracy on 50 unseen digits, as the etalons are learnt from more images. Guessing would
     score about 0.1."""
-    ax = figure.subplots()
-    curve(ax, TRAINING_SIZES, np.ravel(yours), np.ravel(right), (-0.03, 1.05), marker="o")
+    ax = axes(figure)
+    curves = [(TRAINING_SIZES, np.ravel(accuracies)) for accuracies in (yours, right)]
+    draw_both(ax, (0, 170, -0.03, 1.05), *curves, marks=True)
     ax.set(xticks=TRAINING_SIZES, xlabel="training images", ylabel="accuracy")
-    figure.legend(loc="outside upper center", ncols=2, frameon=False)
+    legend_above(ax)
 
 
 @plot("posterior", on=(scenes.bells(LINE, np.array([-1.5, 0.5, 2]), 1), scenes.PRIORS))
 def posteriors(figure: "Figure", yours: Any, right: Any) -> None:
     """The posteriors of three bell-shaped classes along one feature. At every x the three should
     sum to 1, and a larger prior should win its class more room."""
-    panels = figure.subplots(1, 3, sharey=True)
+    panels = axes(figure, 3, top=0.78, bottom=0.1)
     figure.set_size_inches(6, 3)
     for s, ax in enumerate(panels):
-        curve(ax, LINE, yours[s], right[s], (-0.05, 1.05))
+        draw_both(ax, (-4.2, 5.2, -0.05, 1.05), (LINE, yours[s]), (LINE, right[s]))
         ax.set(title=f"class {s}, prior {scenes.PRIORS[s]}", xlabel="x", xticks=[])
     panels[0].set(ylabel="P(s | x)", yticks=[0, 0.5, 1])
-    figure.legend(
-        *panels[0].get_legend_handles_labels(), loc="outside upper center", ncols=2, frameon=False
-    )
+    legend_above(panels[0])
 
 
 @plot("fit_gaussian_classes", on=(scenes.EXAMPLES, scenes.LABELS))
@@ -147,20 +133,17 @@ def fitted_gaussians(figure: "Figure", yours: Any, right: Any) -> None:
     plane, bars = figure.subplots(1, 2, width_ratios=[2, 1])
     means, covariance, priors = yours
     plotting.scatter_classes(plane, scenes.EXAMPLES, scenes.LABELS, size=5)
-    scenes.draw_ellipses(plane, *right[:2], **EXPECTED)
+    scenes.draw_ellipses(plane, *right[:2], label="expected", **EXPECTED)
     plane.plot(*right[0], "o", color=palette.RIGHT, markersize=11, fillstyle="none", mew=2)
     plane.plot(*means, "x", color=palette.YOURS, markersize=9, mew=2, zorder=4)
     if np.isfinite(covariance).all() and np.linalg.eigvalsh(covariance)[0] > 1e-9:
-        scenes.draw_ellipses(plane, means, covariance, **YOURS)
+        scenes.draw_ellipses(plane, means, covariance, label="yours", **YOURS)
     else:
-        plane.plot([], [], **YOURS | {"label": "yours (its covariance has no ellipse)"})
+        plane.plot([], [], label="yours (its covariance has no ellipse)", **YOURS)
     plotting.frame(plane, BOX)
-    bars.bar(range(3), right[2], color=palette.RIGHT, alpha=0.3)
-    curve(bars, range(3), priors, right[2], (0, 1.05), linestyle="none", marker="_", ms=20, mew=3)
-    bars.set(xlim=(-0.6, 2.6), xticks=range(3), xlabel="class", ylabel="prior")
-    figure.legend(
-        *plane.get_legend_handles_labels(), loc="outside upper center", ncols=2, frameon=False
-    )
+    draw_both(bars, (-0.4, 2.4, -0.03, 1.05), (range(3), priors), (range(3), right[2]), marks=True)
+    bars.set(xticks=range(3), xlabel="class", ylabel="prior")
+    legend_above(plane)
 
 
 @plot("gaussian_discriminants", on=(scenes.MEANS, scenes.COVARIANCE, scenes.PRIORS))

@@ -66,8 +66,8 @@ def etalon_decision(rng: Generator) -> Choice:
         "A nearest-etalon classifier, whose etalons are the class means, is trained on these "
         f"heights.\n\n{_table(X, labels)}\n\nWhat does it decide for a height of {query:g} cm?",
         [
-            Option("class-f", "F", f > m, distances if f > m else neighbours),
-            Option("class-m", "M", m > f, distances if m > f else neighbours),
+            Option("class-f", "Class F", f > m, distances if f > m else neighbours),
+            Option("class-m", "Class M", m > f, distances if m > f else neighbours),
             Option(
                 "equally-likely",
                 "Both classes are equally likely",

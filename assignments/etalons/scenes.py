@@ -7,7 +7,7 @@ import numpy as np
 import reference
 from assignments import palette
 from assignments.datasets import HEIGHTS, SEXES
-from assignments.plotting import MARKERS, Box, grid
+from assignments.plotting import Box, grid
 from reference import Array
 
 if TYPE_CHECKING:
@@ -44,14 +44,6 @@ def bells(x: Array, means: Array, deviation: float) -> Array:
 def draw_etalons(ax: "Axes", E: Array) -> None:
     for s, e in enumerate(E.T):
         ax.plot(*e, "*", color=palette.CLASSES[s], markersize=17, mec="black", zorder=5)
-
-
-def draw_heights(ax: "Axes") -> None:
-    """The heights along the line y = 0."""
-    for s, name in enumerate("FM"):
-        x = HEIGHTS[0, s == SEX_LABELS]
-        ax.plot(x, 0 * x, MARKERS[s], color=palette.CLASSES[s], mec=palette.DATA, label=name)
-    ax.set(xlim=(110, 195), xlabel="height (cm)")
 
 
 def draw_ellipses(ax: "Axes", means: Array, covariance: Array, **style: Any) -> None:

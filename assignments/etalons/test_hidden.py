@@ -1,7 +1,6 @@
 import pytest
 
-from assignments.class_data import redraw
-from assignments.datasets import off_zero
+from assignments.datasets import draw_until, off_zero
 from assignments.etalons import data, digits
 from grader import criterion
 
@@ -48,7 +47,7 @@ def test_binary_discriminant(compare, rng, D):
         g = W[:, 0] - W[:, 1]
         return g.min() < -0.3 and g.max() > 0.3
 
-    compare(redraw(lambda: off_zero(rng, (D + 1, 2), 0.5, 4), both_signs))
+    compare(draw_until(lambda: off_zero(rng, (D + 1, 2), 0.5, 4), both_signs))
 
 
 # The sizes are primes, so that a share of the wrong set never equals the right one.
@@ -57,7 +56,7 @@ def test_binary_discriminant(compare, rng, D):
 def test_digit_accuracy(compare, rng, N, M, telling):
     """Measures the accuracy on random sets of real handwritten digits."""
     fair = digits.tells_methods_apart if telling else bool
-    compare(*redraw(lambda: digits.split(rng, N, M), fair))
+    compare(*draw_until(lambda: digits.split(rng, N, M), fair))
 
 
 @criterion("posterior")

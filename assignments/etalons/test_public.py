@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import reference
-from assignments.class_data import class_labels, lead, redraw, whole_clouds
-from assignments.datasets import whole
+from assignments.class_data import class_labels, lead, whole_clouds
+from assignments.datasets import draw_until, whole
 from assignments.etalons import data
 from grader import criterion
 
@@ -27,7 +27,7 @@ def labelled(rng, D, N, K):
         means, covariance, _ = reference.fit_gaussian_classes(*drawn)
         return drawn[1][0] != 0 and means.any(axis=0).all() and (abs(covariance) > 0.05).all()
 
-    return redraw(draw, telling)
+    return draw_until(draw, telling)
 
 
 @criterion("fit_etalons")
@@ -53,7 +53,7 @@ def test_classify_etalons(compare, rng, D, N, K):
         depth_matters = D < 3 or (reference.classify_etalons(E[:2], X[:2]) != classes).any()
         return {0, K - 1} <= set(classes) and metric_matters and depth_matters
 
-    compare(*redraw(draw, telling))
+    compare(*draw_until(draw, telling))
 
 
 @criterion("etalon_discriminants")
@@ -79,7 +79,7 @@ def test_classify_linear(compare, rng, D, N, K):
         bias_matters = ((W[1:].T @ X).argmax(axis=0) != classes).any()
         return {0, K - 1} <= set(classes) and bias_matters
 
-    compare(*redraw(draw, telling))
+    compare(*draw_until(draw, telling))
 
 
 @criterion("binary_discriminant")
@@ -90,7 +90,7 @@ def test_binary_discriminant(compare, rng, D):
     def both_signs(W):
         return len(set(W[:, 0] > W[:, 1])) == 2
 
-    compare(redraw(lambda: data.whole_etalons(rng, D + 1, 2), both_signs))
+    compare(draw_until(lambda: data.whole_etalons(rng, D + 1, 2), both_signs))
 
 
 @criterion("digit_accuracy")
@@ -108,7 +108,7 @@ def test_digit_accuracy(compare, rng, D, N, M, K):
         scores = -data.squared_distances(E, X_test)
         return lead(scores).min() > 0.5 and M / 2 < np.sum(scores.argmax(axis=0) == truth) < M
 
-    compare(*redraw(draw, telling))
+    compare(*draw_until(draw, telling))
 
 
 @criterion("posterior")
@@ -119,8 +119,9 @@ def test_posterior(compare, rng, K, N):
     compare(likelihoods, data.nice_priors(rng, K))
 
 
+# No class has just one example, for which `np.cov` would divide by zero.
 @criterion("fit_gaussian_classes")
-@TRAINING
+@pytest.mark.parametrize(("D", "N", "K"), [(1, 5, 2), (2, 9, 3), (3, 6, 2)])
 def test_fit_gaussian_classes(compare, rng, D, N, K):
     """Estimates the means, the shared covariance and the priors."""
     compare(*labelled(rng, D, N, K))

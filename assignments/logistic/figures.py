@@ -10,8 +10,8 @@ import reference
 from assignments import palette
 from assignments.curve_plots import EXPECTED, YOURS, legend_above
 from assignments.datasets import HEIGHTS, SEXES
-from assignments.logistic.plots import CENTIMETRES, LABELS, POINTS, scatter_heights
-from assignments.plotting import box_around, draw_boundary, frame, scatter_classes
+from assignments.logistic.plots import CENTIMETRES, LABELS, POINTS
+from assignments.plotting import box_around, draw_boundary, frame, scatter_classes, scatter_heights
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -31,8 +31,8 @@ HINTS = descent.HINTS | {
     "length. The exercise asks for the least-squares weights as they come.",
     "returns-predictions": "You return a number for each example. The exercise asks for the "
     "weights.",
-    "missing-brackets": "Your sigmoid is above 1, and is 2 at z = 0. Python divides before it "
-    "adds: check the brackets around the denominator.",
+    "missing-brackets": "Your sigmoid is 2 at z = 0, where it should be one half. Python divides "
+    "before it adds: check the brackets around the denominator.",
     "mirrored-sigmoid": "Your sigmoid falls where it should rise, so it gives the probability of "
     "class 0. Check the sign in the exponent.",
     "no-added-one": "Your sigmoid grows without limit, like a plain exponential. A term of its "
@@ -60,13 +60,12 @@ HINTS = descent.HINTS | {
     "only that of class 1 is wanted.",
     "one-minus-log": "For class 0 you seem to subtract the logarithm from 1. The subtraction "
     "belongs inside: it is the probability of class 0 whose logarithm counts.",
-    "not-summed": "You return a number for each example. They still have to be combined into one.",
     "swapped-arguments": "The label seems to be inside the logarithm, where a 0 makes it "
     "infinite. `y` comes first and holds the labels; `p` holds the probabilities.",
     "log-of-zero": "You take the logarithm of zero or less, though `p` lies strictly between 0 "
     "and 1. Is a label inside the logarithm, or a subtraction the wrong way round?",
-    "row-dot-row": "You multiply two (1, N) rows as matrices, which needs a row and a column. "
-    "`y` and `p` come as flat arrays, and can stay so.",
+    "row-dot-row": "You seem to multiply two rows, or two columns, as matrices, which needs one of "
+    "each. `y` and `p` come as flat arrays, and can stay so.",
     "log-base": "You seem to use logarithms to base 2 or 10. This course uses natural ones.",
     "missing-minus": "Your cross-entropy is negative: it is the log-likelihood. The logarithm of "
     "a probability is below 0, and a loss should be above.",
@@ -76,8 +75,6 @@ HINTS = descent.HINTS | {
     "class are rewarded. Check how far your minus sign reaches.",
     "swapped-terms": "Each class seems to be charged with the other's term, so a good prediction "
     "costs much. `p` is the probability of class 1.",
-    "all-pairs": "Every label seems to be paired with every probability. That happens when an "
-    "(N, 1) column meets a flat (N,) array.",
     "squared-error": "This is the mean squared error of the probabilities. The cross-entropy is "
     "built from their logarithms.",
     "extra-half": "Your result is half of the right one. The ½ that some courses put in a squared "
@@ -90,8 +87,8 @@ HINTS = descent.HINTS | {
     "needs the probabilities, before any threshold.",
     "extra-sigmoid-slope": "This is the gradient of a squared error, in which the sigmoid's slope "
     "remains. In the gradient of the cross-entropy that slope cancels.",
-    "half-mse": "The 2 that comes from differentiating a square seems to be missing. Courses that "
-    "put a ½ in the cost lose it; this course's cost has no ½.",
+    "cost-for-gradient": "You seem to use the cost itself where its gradient belongs. A cost is "
+    "one positive number, so it cannot tell which way each weight should move.",
     "no-sigmoid-slope": "The sigmoid's own slope seems to be missing from the chain rule. It "
     "cancels for the cross-entropy, but not for a squared error.",
     "wrong-sigmoid-slope": "The factor for the sigmoid's slope seems to be incomplete, or built "
@@ -102,7 +99,8 @@ RAISES = {
     "array-in-if": "ValueError: The truth value of an array",
     "math-overflow": "OverflowError",
     "log-of-zero": "ValueError: (math domain error|expected a positive input)",
-    "row-dot-row": r"shapes \(1,(\d+)\) and \(1,\1\) not aligned",
+    "row-dot-row": r"shapes \((1,\d+|\d+,1)\) and \(\1\) not aligned"
+    r"|matmul: .*\(size (1 is different from \d+|\d+ is different from 1)\)",
     "needs-array": "(Type|Index|Attribute)Error: .*(float|scalar|0-d|unsized|tuple index)"
     "|OverflowError",
     "flat-only": "TypeError|IndexError|AttributeError|ValueError|OverflowError",

@@ -6,10 +6,21 @@ from typing import Any
 import numpy as np
 
 from assignments import descent_mistakes as descent
-from assignments.common_mistakes import LEAST_SQUARES, SCORES, Table, Wrong, known, times
+from assignments.common_mistakes import (
+    EACH_EXAMPLE,
+    FINE_SCORES,
+    LEAST_SQUARES,
+    SCORES,
+    Table,
+    Wrong,
+    elementwise,
+    known,
+    times,
+)
 from assignments.descent_mistakes import averaging, merged
 from assignments.logistic.hints import HINTS, RAISES
 from reference import (
+    cross_entropy,
     cross_entropy_gradient,
     decide,
     homogeneous,
@@ -26,6 +37,8 @@ def of_scores(*functions: Wrong) -> list[Wrong]:
 
 DECIDE: Table = {
     **SCORES,
+    **EACH_EXAMPLE,
+    **elementwise(lambda z: np.where(z >= 0, 1, -1)),
     "strict-inequality": of_scores(lambda z: np.where(z > 0, 1, -1)),
     "three-valued-sign": of_scores(np.sign),
     "zero-one-labels": of_scores(lambda z: z >= 0, lambda z: z > 0),
@@ -47,7 +60,7 @@ DISCRIMINANT: Table = {
 
 # Wrong formulas for the sigmoid, as functions of z alone.
 CURVES: Table = {
-    "missing-brackets": [lambda z: 1 + np.exp(-z)],
+    "missing-brackets": [lambda z: 1 + np.exp(-z), lambda z: 2 * np.exp(z)],
     "mirrored-sigmoid": [lambda z: sigmoid(-z)],
     "no-added-one": [lambda z: 1 / np.exp(-z), lambda z: 1 / np.exp(1 - z)],
     "minus-in-denominator": [lambda z: 1 / (1 - np.exp(-z)), lambda z: 1 / (1 - np.exp(z))],
@@ -85,7 +98,9 @@ SIGMOID: Table = {
 }
 
 PROBABILITY: Table = {
-    **SCORES,
+    **FINE_SCORES,
+    **EACH_EXAMPLE,
+    **elementwise(sigmoid),
     **{id: of_scores(*curves) for id, curves in CURVES.items()},
     "raw-scores": of_scores(np.asarray),
     "thresholded": of_scores(lambda z: z >= 0),
@@ -99,6 +114,8 @@ PROBABILITY: Table = {
 
 CLASSIFY: Table = {
     **SCORES,
+    **EACH_EXAMPLE,
+    **elementwise(lambda z: z >= 0),
     "strict-inequality": of_scores(lambda z: z > 0),
     "score-against-half": of_scores(lambda z: z >= 0.5),
     "probability-against-zero": of_scores(np.ones_like),
@@ -136,7 +153,11 @@ CROSS_ENTROPY: Table = {
     ),
     "log-base": [times(1 / math.log(10)), times(1 / math.log(2))],
     "missing-minus": [times(-1)],
-    "one-class-only": mean_of(lambda y, p: y * losses(y, p), lambda y, p: (1 - y) * losses(y, p)),
+    "one-class-only": mean_of(
+        lambda y, p: y * losses(y, p),
+        lambda y, p: (1 - y) * losses(y, p),
+        lambda y, p: -np.log(p[y == 1]),
+    ),
     "minus-on-one-term": mean_of(
         lambda y, p: (2 * y - 1) * losses(y, p), lambda y, p: (1 - 2 * y) * losses(y, p)
     ),
@@ -174,6 +195,7 @@ def squared_slopes(w: Any, X: Any, y: Any) -> Any:
 
 ENTROPY_GRADIENT: Table = {
     **descent.wrong_gradients(entropy_slopes),
+    "cost-for-gradient": [lambda right, w, X, y: cross_entropy(y, predict_proba(w, X))],
     "extra-two": [times(2)],
     "extra-half": [times(0.5)],
     "no-sigmoid": with_slopes(lambda z, p, y: z - y, lambda z, p, y: 2 * (z - y)),
@@ -184,10 +206,6 @@ ENTROPY_GRADIENT: Table = {
     "extra-sigmoid-slope": with_slopes(
         lambda z, p, y: (p - y) * p * (1 - p), lambda z, p, y: 2 * (p - y) * p * (1 - p)
     ),
-}
-
-COLUMN_MEETS_FLAT: Table = {
-    "all-pairs": with_slopes(lambda z, p, y: p[:, None] - y, lambda z, p, y: p - y[:, None])
 }
 
 SQUARED_GRADIENT: Table = {
@@ -219,7 +237,7 @@ MISTAKES = [
     *known("cross_entropy", CROSS_ENTROPY, HINTS, RAISES),
     *known(
         "cross_entropy_gradient",
-        merged(ENTROPY_GRADIENT, COLUMN_MEETS_FLAT, descent.more_wrong_gradients(entropy_slopes)),
+        merged(ENTROPY_GRADIENT, descent.more_wrong_gradients(entropy_slopes)),
         HINTS,
     ),
     *known(

@@ -9,12 +9,18 @@ import numpy as np
 from assignments import palette
 from assignments.curve_plots import EXPECTED, YOURS, Landscape, axes, draw_both, legend_above
 from assignments.datasets import HEIGHTS, SEXES
-from assignments.plotting import box_around, draw_boundary, frame, mark_wrong, scatter_classes
+from assignments.plotting import (
+    box_around,
+    draw_boundary,
+    frame,
+    mark_wrong,
+    scatter_classes,
+    scatter_heights,
+)
 from grader import plot
 from reference import sigmoid
 
 if TYPE_CHECKING:
-    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 CENTIMETRES = np.linspace(110, 200, 46)
@@ -38,12 +44,6 @@ LABELS = np.array([0] * 8 + [1] * 5)
 # Quarters are exact in binary, so some of these points lie exactly on the boundary.
 LATTICE = np.mgrid[0:7, -1:4].reshape(2, -1).astype(float)
 LATTICE_W = np.array([-1, 0.25, 0.5])
-
-
-def scatter_heights(ax: Axes, levels: tuple[int, int]) -> None:
-    """The heights, at `levels` for women and for men."""
-    scatter_classes(ax, np.vstack([HEIGHTS, np.where(SEXES < 0, *levels)]), SEXES, ["F", "M"])
-    ax.set_xlabel("height in cm")
 
 
 def _decisions(figure: Figure, yours: Any, right: Any, names: list[str]) -> None:
@@ -137,7 +137,7 @@ def down_the_entropy(figure: Figure, yours: Any, right: Any) -> None:
 def down_the_squared_error(figure: Figure, yours: Any, right: Any) -> None:
     """Steps against the gradient of the squared error. They are short where the sigmoid is flat."""
     ax = axes(figure)
-    SQUARED.draw_steps(ax, PLACES, yours, right, alpha=8)
+    SQUARED.draw_steps(ax, PLACES, yours, right, alpha=12)
     legend_above(ax)
 
 
@@ -148,11 +148,11 @@ START = np.array([2.8, -1.5])
     "fit_logistic",
     each=[
         *((x[None], y, START, 1.5, steps) for steps in range(1, 8)),
-        (POINTS, LABELS, np.array([1, -1, 0.5]), 0.6, 12),
+        (POINTS, LABELS, np.array([1, -1, 0.5]), 0.6, 40),
     ],
 )
 def training(figure: Figure, yours: Any, right: Any) -> None:
-    """Above, the weights after 1 to 7 steps. Below, the boundary after 12 steps on other data."""
+    """Above, the weights after 1 to 7 steps. Below, the boundary after 40 steps on other data."""
     figure.set_size_inches(6, 6)
     above, below = figure.subplots(2, 1)
     ENTROPY.draw_paths(above, START, yours[:-1], right[:-1])

@@ -10,7 +10,7 @@ from assignments.datasets import (
     features,
     linear_data,
     off_zero,
-    whole,
+    powers_of_two,
 )
 from grader import criterion
 from reference import cross_entropy_gradient, predict, sigmoid_mse_gradient
@@ -50,12 +50,10 @@ def near_boundary(rng, D, N):
 
 
 def on_boundary(rng):
-    """Whole numbers, so that three of the five scores are exactly 0 in any arithmetic."""
-    w1, w2 = distinct_whole(rng, 2)
-    origin = whole(rng, 2)
-    moves = np.array([[0, w2, -w2, w1, -w1], [0, -w1, w1, w2, -w2]])
-    w = np.array([-(origin @ (w1, w2)), w1, w2])
-    return w, origin[:, None] + rng.permutation(moves, axis=1)
+    """Three of the five scores are exactly 0 in any arithmetic; see `powers_of_two`."""
+    bias, slopes = powers_of_two(rng, 1, (2, 4)), distinct_whole(rng, 2, 2)
+    terms = bias * np.array([[-1, 0, 1, 0, -1], [0, -1, -2, 0, -1]])
+    return np.append(bias, slopes), rng.permutation(terms / slopes[:, None] + 0.0, axis=1)
 
 
 @criterion("decide")

@@ -34,9 +34,9 @@ def model_and_data(rng, D, N):
 
 def around_boundary(rng, D):
     """A point on the boundary, then a step from it each way along every feature."""
-    slopes, point = draw_until(
-        lambda: (distinct_whole(rng, D), whole(rng, D, 2, 4)), lambda v: abs(v[0] @ v[1]) > 3
-    )
+    slopes = distinct_whole(rng, D, 2)
+    # Terms of one size cancel exactly, even if the weights are scaled first.
+    point = rng.choice([-4, 4]) * np.array([1, 1, -1])[:D] / slopes
     steps = np.hstack([np.zeros((D, 1)), np.eye(D), -np.eye(D)])
     return np.append(-slopes @ point, slopes), point[:, None] + steps
 

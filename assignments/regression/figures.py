@@ -50,7 +50,7 @@ def descents(figure: Figure) -> None:
 
     runs = {
         f"α = {alpha}": reference.minimize_descent(gradient, START, alpha, max_steps=10)
-        for alpha in (0.02, 0.15, 0.42)
+        for alpha in (0.02, 0.15, 0.36)
     }
     runs["BFGS"] = reference.minimize_bfgs(lambda w: reference.mse(w, x[None], y), gradient, START)
     figure.set_size_inches(6, 4.6)
@@ -59,7 +59,7 @@ def descents(figure: Figure) -> None:
         COST.draw(ax)
         ax.plot(*run.path.T, "o-", color=palette.RIGHT, markersize=4)
         ax.plot(*reference.fit_line(x, y), "+", color=palette.YOURS, markersize=12, mew=2)
-        ax.set(title=title, ylim=(-1.6, 5))
+        ax.set_title(title)
         ax.label_outer()
 
 

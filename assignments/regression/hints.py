@@ -15,6 +15,8 @@ HINTS = descent.HINTS | {
     "may put a price on those pairs too.",
     "averages-table": "You seem to average over the loss table. The mean is over the N examples, "
     "each of which picks one entry of it.",
+    "extra-half": "Your result is half of the right one. The ½ that some courses put in a squared "
+    "error has no place in a mean loss.",
     "rows-as-examples": "You seem to add a column of ones, as is done where rows are examples. "
     "Here each example is a column, and each needs a 1 of its own.",
     "zeros-for-ones": "The added row holds zeros, which would switch the bias off.",
@@ -24,12 +26,8 @@ HINTS = descent.HINTS | {
     "leave the old one alone: is that new array what you return?",
     "flattened": "The result has lost its rows. Without an `axis`, `np.append` and `np.insert` "
     "flatten the array.",
-    "elementwise-product": "The weights and features seem to be multiplied entry by entry and "
-    "never summed over the features. In numpy, `*` is not the matrix product.",
     "sums-examples": "You seem to sum over the examples too. Each example needs a prediction of "
     "its own: check the `axis`.",
-    "half-mse": "You seem to use the cost with a factor of ½, as many other courses do. It has the "
-    "same minimum, but this course's mean squared error has no ½.",
     "missing-brackets": "You seem to multiply by N where you meant to divide: `1 / 2 * N` is not "
     "`1 / (2 * N)`. This course's cost has no ½ either.",
     "squares-the-sum": "You seem to add up the residuals first and square afterwards, which lets "
@@ -41,7 +39,6 @@ HINTS = descent.HINTS | {
     "Note that `* 2` doubles.",
     "difference-of-squares": "You seem to square before you subtract. Check which part of the "
     "expression the power applies to.",
-    "not-summed": "You return a number for each example. They still have to be combined into one.",
     "mixed-ddof": "The slope is off by a factor of N/(N − 1) or its inverse. By default `np.cov` "
     "divides by N − 1 and `np.var` by N; the two must agree.",
     "mixed-sum-and-mean": "The slope is off by a factor of N. One side of its fraction seems to be "
@@ -59,8 +56,8 @@ HINTS = descent.HINTS | {
     "inverted-slope": "The fraction for the slope seems to be upside down.",
     "wrong-intercept": "The slope is right, but your line misses the point (x̄, ȳ), through which "
     "the best line always passes. Check the signs and the means in the intercept.",
-    "not-centred": "Your slope is that of a line forced through the origin. Covariance and "
-    "variance are measured from the means.",
+    "not-centred": "Your slope seems to use x or y as they are, as for a line through the origin. "
+    "Covariance and variance are both measured from the means.",
     "end-points": "Your line seems to join just two of the points. The best line depends on all.",
     "squared-residual": "You seem to use the squared error where its derivative belongs. A square "
     "is never negative, so it cannot tell which way to move.",
@@ -92,7 +89,7 @@ HINTS = descent.HINTS | {
     "the mean absolute deviation. Here it is the plain standard deviation.",
 }
 
-HALF_GRADIENT = {
-    "half-mse": "The 2 that comes from differentiating a square seems to be missing. Courses that "
-    "put a ½ in the cost lose it; this course's cost has no ½."
+MSE_HINTS = HINTS | {
+    "half-mse": "You seem to use the cost with a factor of ½, as many other courses do. It has the "
+    "same minimum, but this course's mean squared error has no ½."
 }

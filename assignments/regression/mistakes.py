@@ -5,13 +5,25 @@ from typing import Any
 import numpy as np
 
 from assignments import descent_mistakes as descent
-from assignments.common_mistakes import LEAST_SQUARES, SCORES, Table, Wrong, known, times, truncated
+from assignments.common_mistakes import (
+    EACH_EXAMPLE,
+    FINE_SCORES,
+    LEAST_SQUARES,
+    SCORES,
+    Table,
+    Wrong,
+    elementwise,
+    known,
+    times,
+    truncated,
+)
 from assignments.descent_mistakes import averaging, merged, per_feature
-from assignments.regression.hints import HALF_GRADIENT, HINTS
+from assignments.regression.hints import HINTS, MSE_HINTS
 from reference import homogeneous, mse, mse_gradient, predict
 
 RISK: Table = {
     **averaging(0, 1),
+    "extra-half": [times(0.5)],
     "loss-transposed": [lambda right, s, d, loss: loss[d, s].mean()],
     "ignores-loss": [lambda right, s, d, loss: np.mean(s != d)],
     "accuracy-for-risk": [
@@ -29,6 +41,7 @@ RISK: Table = {
         lambda right, s, d, loss: loss.mean(),
         lambda right, s, d, loss: loss[s, d].sum() / loss.size,
         lambda right, s, d, loss: loss[s, d].sum() / len(loss),
+        lambda right, s, d, loss: loss[s, d].sum() / loss.shape[1],
     ],
 }
 
@@ -47,14 +60,9 @@ HOMOGENEOUS: Table = {
 }
 
 PREDICT: Table = {
-    **SCORES,
-    "elementwise-product": [
-        lambda right, w, X: w[:, None] * homogeneous(X),
-        lambda right, w, X: w * homogeneous(X).T,
-        lambda right, w, X: w[0] + w[1:, None] * X,
-        lambda right, w, X: w * homogeneous(X),
-        lambda right, w, X: w[0] + w[1:] * X,
-    ],
+    **FINE_SCORES,
+    **EACH_EXAMPLE,
+    **elementwise(np.asarray),
     "first-feature-only": [*SCORES["first-feature-only"], lambda right, w, X: w[0] + w[1] * X],
     "sums-examples": [
         lambda right, w, X: right(w, X).sum(),
@@ -94,7 +102,9 @@ MSE: Table = {
         lambda right, w, X, y: np.mean((y - w * homogeneous(X)) ** 2),
     ],
     "squares-the-sum": of_residuals(lambda r: r.sum() ** 2 / len(r), lambda r: r.mean() ** 2),
-    "root-mse": of_residuals(lambda r: np.mean(r**2) ** 0.5, lambda r: (r @ r) ** 0.5 / len(r)),
+    "root-mse": of_residuals(
+        lambda r: np.mean(r**2) ** 0.5, lambda r: (r @ r) ** 0.5 / len(r), np.linalg.norm
+    ),
     "absolute-error": of_residuals(lambda r: np.abs(r).mean()),
     "not-squared": of_residuals(
         np.mean, lambda r: -r.mean(), lambda r: 2 * r.mean(), lambda r: -2 * r.mean()
@@ -156,7 +166,11 @@ LINE: Table = {
     ),
     "not-centred": [
         lambda right, x, y: (0.0, x @ y / (x @ x)),
-        *with_slope(lambda x, y, w1: x @ y / (x @ x)),
+        *with_slope(
+            lambda x, y, w1: x @ y / (x @ x),
+            lambda x, y, w1: np.mean(x * y) / x.var(),
+            lambda x, y, w1: w1 * x.var() / np.mean(x * x),
+        ),
     ],
     "end-points": [lambda right, x, y: right(x[[0, -1]], y[[0, -1]])],
 }
@@ -196,6 +210,7 @@ POLYNOMIAL: Table = {
         lambda right, x, d: np.vstack([x**k for k in range(1, d)]),
         lambda right, x, d: right(x, d) * (np.arange(1, d + 1) < d)[:, None],
     ],
+    "returns-inside-loop": [powers(lambda d: [1])],
     "degree-over": [powers(lambda d: range(1, d + 2))],
     "descending-powers": [
         powers(lambda d: range(d, 0, -1)),
@@ -240,26 +255,18 @@ MEASUREMENT: Table = {
 }
 
 LOOKUP_FAILS = {"loss-transposed": "IndexError", "all-pairs": "IndexError"}
-# A vector as long as the matrix is tall: the matrix product would have worked.
-PRODUCT_FAILS = {
-    "elementwise-product": r"together with shapes (\((\d+),\) \(\2,\d|\((\d+),\d+\) \(\3,\))"
-}
 
 MISTAKES = [
     *known("empirical_risk", RISK, HINTS, LOOKUP_FAILS),
     *known("homogeneous", HOMOGENEOUS, HINTS),
-    *known("predict", PREDICT, HINTS, PRODUCT_FAILS),
-    *known("mse", merged(HALVED, averaging(1, 2), SCORES, MSE), HINTS, PRODUCT_FAILS),
+    *known("predict", PREDICT, HINTS),
+    *known("mse", merged(HALVED, averaging(1, 2), FINE_SCORES, MSE), MSE_HINTS),
     *known("fit_line", LINE, HINTS),
-    *known(
-        "mse_gradient",
-        merged(GRADIENT, descent.more_wrong_gradients(slopes)),
-        HINTS | HALF_GRADIENT,
-    ),
+    *known("mse_gradient", merged(GRADIENT, descent.more_wrong_gradients(slopes)), HINTS),
     *known(
         "gradient_descent",
         descent.wrong_descents(mse_gradient, GRADIENT),
-        HINTS | HALF_GRADIENT | {"wrong-sign": descent.CLIMBS},
+        HINTS | {"wrong-sign": descent.CLIMBS},
     ),
     *known("normal_equation", LEAST_SQUARES),
     *known("polynomial_features", POLYNOMIAL, HINTS, {"degree-short": "ValueError: need at least"}),

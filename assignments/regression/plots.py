@@ -28,7 +28,7 @@ x = np.array([-1, -0.4, 0.3, 1.1, 1.6, 2.3])
 y = np.array([-0.2, 1.9, 1.7, 4.1, 3.6, 5.9])
 ARCH = np.array([-0.6, 1.9, 2.6, 3.7, 2.5, 1.6])
 ACROSS = np.linspace(-1.5, 2.8, 30)
-COST = Landscape(x, lambda scores: (y - scores) ** 2, (-3.5, 5.5, -1.6, 4))
+COST = Landscape(x, lambda scores: (y - scores) ** 2, (-3.5, 5.5, -1.6, 4.4))
 START = np.array([-2.5, -1])
 
 STATES, DECISIONS = np.array([0, 0, 1, 0, 1, 0]), np.array([0, 1, 0, 1, 1, 1])
@@ -39,9 +39,9 @@ LOSS = np.array([[0.5, 2], [7, 1]])
 def losses(figure: Figure, yours: Any, right: Any) -> None:
     """Each bar is the loss of one decision. The risk is the bars' mean height."""
     ax = axes(figure)
-    places, ends = np.arange(len(STATES)), [-0.6, len(STATES) - 0.4]
+    places, ends = np.arange(len(STATES)), [-0.5, len(STATES) - 0.5]
     ax.bar(places, LOSS[STATES, DECISIONS], color=palette.UNDECIDED)
-    draw_both(ax, (ends[0], ends[1], 0, 8), (ends, [yours] * 2), (ends, [right] * 2))
+    draw_both(ax, (-0.6, 5.6, 0, 16 if yours > 8 else 8), (ends, [yours] * 2), (ends, [right] * 2))
     ax.set_xticks(places, [f"{s}, {d}" for s, d in zip(STATES, DECISIONS, strict=True)])
     ax.set(xlabel="state, decision", ylabel="loss")
     legend_above(ax)

@@ -106,7 +106,6 @@ def test_a_flat_x_is_one_feature_or_one_example_as_the_weights_decide():
         (ref.fisher_direction, ([X[0], 0 * X[0]], TWO), "Singular"),
         (ref.fisher_criterion, ([0, 0], X, TWO), "zero vector"),
         (ref.projection_coefficient, ([1, 2], [0, 0]), "zero vector"),
-        (ref.signed_distance, ([1, 0, 0], X), "no boundary"),
         (ref.empirical_risk, (THREE, TWO, X), "states must be whole numbers from 0 to 1"),
         (ref.one_hot, (THREE, 2), "from 0 to 1"),
         (ref.one_vs_one, (W, X, 4), "6 column"),

@@ -92,3 +92,8 @@ def test_fisher_agrees_with_scikit_learn():
     without_priors = weights_of(model) - [np.log(40 / 10), 0, 0, 0]
     assert_allclose(50 * ref.fisher_direction(X2, labels2), model.coef_[0])
     assert_allclose(50 * ref.fit_fisher_classifier(X2, labels2), without_priors)
+
+
+def test_weights_with_no_boundary_give_what_the_plain_formula_gives():
+    assert ref.signed_distance([-1, 0], [[2, 3]]).tolist() == [-np.inf, -np.inf]
+    assert np.isnan(ref.signed_distance([0, 0], [[2, 3]])).all()

@@ -69,6 +69,9 @@ RAISES = {
     r"shapes \((\d+),\1\) \((\d+),\2\)",
 }
 
+# With more features, the eigenvalue 0 is repeated, and rounding decides its eigenvectors.
+WHERE = dict.fromkeys(("eigenvector-row", "eigenvector-unsorted"), lambda X, labels: len(X) == 2)
+
 
 def _around(X: Array, centre: Array | float) -> Array:
     deviations = X.T - centre

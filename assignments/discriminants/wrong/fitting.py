@@ -22,8 +22,6 @@ HINTS = {
     "appear. A label is itself the number of its class.",
     "last-class-dropped": "The last class seems to be left out. Labels begin at 0, so there is one "
     "class more than the largest label.",
-    "returns-inside-loop": "Only the first example seems to be handled. Check whether `return` is "
-    "indented into the loop.",
     "class-number-targets": "You seem to fit the class numbers themselves, as if class 2 were "
     "twice class 1. Each class needs targets, and a column of weights, of its own.",
     "etalons-instead": "These are the discriminants of the class means. This exercise asks for the "

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.linalg import norm
 
-from assignments.common_mistakes import SCORES, Table, truncated
+from assignments.common_mistakes import EACH_EXAMPLE, SCORES, Table, truncated
 from reference import homogeneous, predict
 
 HINTS = {
@@ -46,6 +46,7 @@ HINTS = {
 }
 
 DISTANCE: Table = {
+    **EACH_EXAMPLE,
     "bias-last": [*SCORES["bias-last"], lambda _, w, X: predict(np.roll(w, 1), X) / norm(w[1:])],
     "no-bias": SCORES["no-bias"][:1],
     "bias-subtracted": SCORES["bias-subtracted"],

@@ -16,6 +16,7 @@ from assignments.discriminants.training import (
     by_argmax,
     by_lead,
     multiclass_passes,
+    rechecked,
     taught,
     train,
     zero_is_negative,
@@ -29,6 +30,14 @@ Loop = Callable[[Array, Array], Passes]  # from the inputs and their targets or 
 _TIES = (taught, zero_is_negative)
 _BINARY_LOOPS: list[Loop] = [partial(binary_passes, rule=rule) for rule in _TIES]
 _MULTICLASS_LOOPS: list[Loop] = [partial(multiclass_passes, rival=r) for r in (by_argmax, by_lead)]
+# Tests for stopping that forget that an error has a sign.
+_SIGNED_TESTS: list[Wrong] = [
+    lambda steps: -1 not in steps,
+    lambda steps: 1 not in steps,
+    lambda steps: balance(steps) == 0,
+    lambda steps: balance(steps) <= 0,
+    lambda steps: balance(steps) >= 0,
+]
 
 HINTS = {
     **step.HINTS,
@@ -45,8 +54,8 @@ HINTS = {
     "weights-only": "You return the weights alone. The exercise asks for a pair: the weights, and "
     "whether training converged.",
     "stops-too-soon": "Training seems to stop while errors remain: after one pass, once the last "
-    "example is right, or when signed errors cancel out. Only a whole pass without any error shows "
-    "that you are done.",
+    "example is right, or when errors of one sign are missed or cancel out. Only a whole pass "
+    "without any error shows that you are done.",
     "update-reversed": "The updates seem to go the wrong way, at least for the negative class. "
     "Check the sign of the step, and that the target is part of it.",
     "no-bias": "There seems to be no bias, or it never changes, so the boundary has to pass "
@@ -73,6 +82,10 @@ def _training(
 ) -> Wrong:
     """Training by `loop`, with `finish` applied to the weights and the flag."""
     return lambda right, X, t, limit: finish(*train(loop(homogeneous(X), t), limit, **stop))
+
+
+def _rechecking(loop: Loop, done: Wrong) -> Wrong:
+    return _training(lambda X, t: rechecked(loop(X, t), X, t), done=done)
 
 
 def _with_rule(rule: Rule) -> Wrong:
@@ -148,15 +161,10 @@ def _lowest(scores: list[float], label: int) -> int | None:
 BINARY: Table = {
     **_in_either(_BINARY_LOOPS),
     "strict-margin": [lambda right, X, t, max_epochs: (np.zeros(len(X) + 1), True)],
-    "stops-too-soon": _in_either(_BINARY_LOOPS)["stops-too-soon"]
-    + [
-        _training(loop, done=done)
-        for loop in _BINARY_LOOPS
-        for done in (
-            lambda s: balance(s) == 0,
-            lambda s: balance(s) <= 0,
-            lambda s: balance(s) >= 0,
-        )
+    "stops-too-soon": [
+        *_in_either(_BINARY_LOOPS)["stops-too-soon"],
+        *(_training(loop, done=done) for loop in _BINARY_LOOPS for done in _SIGNED_TESTS),
+        *(_rechecking(loop, done) for loop in _BINARY_LOOPS for done in _SIGNED_TESTS[:2]),
     ],
     "update-reversed": [
         *(_with_rule(step.reversed_rule(rule)) for rule in _TIES),

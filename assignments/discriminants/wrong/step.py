@@ -118,6 +118,9 @@ STEP: Table = {
     ],
     "bias-not-updated": [_step(taught, bias=lambda t, rate: 0)],
     "bias-not-scored": [_bias_not_scored],
+    "no-bias": [
+        lambda right, w, x, *a: np.append(w[0], right(np.append(0, w[1:]), x, *a)[1:]),
+    ],
     "bias-last": [_bias_last],
     "increment-only": [_increment, lambda right, w, *args: right(w, *args) - w],
     "integer-array": [truncated],

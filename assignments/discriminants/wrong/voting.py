@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from assignments.common_mistakes import SCORES, Table, Wrong
+from assignments.common_mistakes import EACH_EXAMPLE, SCORES, Table, Wrong
 from assignments.discriminants.data import tally, winner
 from reference import Array, class_scores
 
@@ -95,6 +95,7 @@ def _summed_scores(right: Wrong, W: Array, X: Array, K: int) -> Array:
 
 _EITHER: Table = {
     **SCORES,
+    **EACH_EXAMPLE,
     "labels-plus-one": [_on_result(lambda r: r + (r >= 0)), _on_result(lambda r: r + 1)],
     "undecided-marker": [
         _on_result(lambda r: np.maximum(r, 0)),

@@ -5,17 +5,17 @@ import numpy as np
 from tests.course.fresh.discriminants import homogeneous, one_hot, perceptron_step
 
 
-def signed_distance__a(w, X):
+def signed_distance__bias_last(w, X):
     """Puts the ones last."""
     return (w[:-1] @ X + w[-1]) / np.sqrt(sum(w[:-1] ** 2))
 
 
-def projection_coefficient__a(g, x):
+def projection_coefficient__elementwise_product(g, x):
     """Uses the elementwise product."""
     return (g.T * x) / (x.T * x)
 
 
-def one_hot__a(labels, K):
+def one_hot__returns_inside_loop(labels, K):  # noqa: RET503
     """Returns inside the loop."""
     T = np.zeros((K, len(labels)))
     for i, label in enumerate(labels):
@@ -23,43 +23,43 @@ def one_hot__a(labels, K):
         return T
 
 
-def fit_lsq_classifier__a(X, labels):
+def fit_lsq_classifier__class_number_targets(X, labels):
     """Regresses on the class number."""
     A = homogeneous(X)
     return np.linalg.inv(A @ A.T) @ A @ labels.T
 
 
-def fit_lsq_classifier__b(X, labels):
+def fit_lsq_classifier__no_bias(X, labels):
     """Omits the ones."""
     return np.linalg.lstsq(X.T, one_hot(labels, labels.max() + 1).T)[0]
 
 
-def fit_lsq_classifier__c(X, labels):
+def fit_lsq_classifier__elementwise_inverse(X, labels):
     """Takes elementwise reciprocals for the inverse."""
     A = homogeneous(X)
     return (1 / A.dot(A.T)).dot(A).dot(one_hot(labels, labels.max() + 1).T)
 
 
-def one_vs_rest__a(W, X):
+def one_vs_rest__labels_plus_one(W, X):
     """Adds 1 to the argmax."""
     claims = homogeneous(X).T @ W >= 0
     return [row.argmax() + 1 if row.sum() == 1 else -1 for row in claims]
 
 
-def fisher_criterion__a(v, X, labels):
+def fisher_criterion__unweighted_covariances(v, X, labels):
     """Adds class covariances without weighting by class size."""
     A, B = X[:, labels == 0], X[:, labels == 1]
     return (v @ (B.mean(1) - A.mean(1))) ** 2 / (v @ (np.cov(A) + np.cov(B)) @ v)
 
 
-def fisher_direction__a(X, labels):
+def fisher_direction__unweighted_covariances(X, labels):
     """Adds class covariances without weighting by class size."""
     A, B = X[:, labels == 0], X[:, labels == 1]
     v = np.linalg.inv(np.cov(A, bias=True) + np.cov(B, bias=True)) @ (A.mean(1) - B.mean(1))
     return v / np.linalg.norm(v)
 
 
-def fisher_direction__b(X, labels):
+def fisher_direction__fixed_dimension(X, labels):
     """Fixes the dimension at 2."""
     m = [X[:, labels == s].mean(axis=1).reshape(2, 1) for s in (0, 1)]
     S = np.zeros((2, 2))
@@ -68,19 +68,19 @@ def fisher_direction__b(X, labels):
     return np.linalg.inv(S).dot(m[1] - m[0])
 
 
-def fisher_direction__c(X, labels):
+def fisher_direction__gap_only(X, labels):
     """Uses the mean difference alone."""
     return np.average(X, 1, labels) - np.average(X, 1, 1 - labels)
 
 
-def fisher_direction__d(X, labels):
+def fisher_direction__scatter_not_inverted(X, labels):
     """Uses the scatter without inverting."""
     M = np.array([X[:, labels == s].mean(1) for s in (0, 1)])
     C = X.T - M[labels]
     return C.T @ C @ (M[1] - M[0])
 
 
-def fisher_direction__e(X, labels):
+def fisher_direction__eigenvector_row(X, labels):
     """Reads an eigenvector from a row."""
     M = np.array([X[:, labels == s].mean(1) for s in (0, 1)])
     C, d = X.T - M[labels], M[1] - M[0]
@@ -88,32 +88,32 @@ def fisher_direction__e(X, labels):
     return vectors[np.argmax(values)]
 
 
-def perceptron_step__a(w, x, t, rate):
+def perceptron_step__zero_one_labels(w, x, t, rate):
     """Uses 0/1 labels in the ±1 rule."""
     x, y = np.r_[1, x], (t + 1) // 2
     return w + rate * y * x if int(w @ x >= 0) != y else w
 
 
-def perceptron_step__b(w, x, t, rate):
+def perceptron_step__update_reversed(w, x, t, rate):
     """Computes prediction minus target and adds it."""
     x = np.r_[1, x]
     return w + rate * ((1 if w @ x >= 0 else -1) - t) * x
 
 
-def perceptron_step__c(w, x, t, rate):
+def perceptron_step__strict_margin(w, x, t, rate):
     """Counts only strictly negative margins as errors."""
     if t * (w[0] + np.dot(w[1:], x)) < 0:
         return [w[0] + rate * t, *(w[1:] + rate * t * x)]
     return w
 
 
-def perceptron_step__d(w, x, t, rate):
+def perceptron_step__rate_ignored(w, x, t, rate):
     """Ignores the learning rate in favour of a constant."""
     x = np.insert(x, 0, 1)
     return w if (w @ x >= 0) == (t > 0) else w + t * x
 
 
-def perceptron__a(X, t, max_epochs):
+def perceptron__always_converged(X, t, max_epochs):
     """Reports the weights at the pass limit as a separator."""
     w = np.zeros(len(X) + 1)
     for _ in range(max_epochs):
@@ -125,7 +125,7 @@ def perceptron__a(X, t, max_epochs):
     return w, True
 
 
-def perceptron__b(X, t, max_epochs):
+def perceptron__stops_too_soon(X, t, max_epochs):
     """Stops after one pass."""
     w = np.zeros(len(X) + 1)
     for i in range(len(t)):
@@ -133,7 +133,7 @@ def perceptron__b(X, t, max_epochs):
     return w, all((w @ homogeneous(X) >= 0) == (t == 1))
 
 
-def perceptron__c(X, t, max_epochs):
+def perceptron__strict_margin(X, t, max_epochs):
     """Counts only strictly negative margins as errors, starting from zero."""
     Z = (homogeneous(X) * t).T
     w = np.zeros(Z.shape[1])
@@ -145,7 +145,7 @@ def perceptron__c(X, t, max_epochs):
     return w, False
 
 
-def perceptron__d(X, t, max_epochs):
+def perceptron__endless_loop(X, t, max_epochs):
     """Has no limit on passes."""
     w = np.zeros(len(X) + 1)
     while np.any((w @ homogeneous(X) >= 0) != (t == 1)):
@@ -154,7 +154,7 @@ def perceptron__d(X, t, max_epochs):
     return w, True
 
 
-def perceptron__e(X, t, max_epochs):
+def perceptron__missed_positives_ignored(X, t, max_epochs):
     """Tests a signed error against a tolerance."""
     w = np.zeros(len(X) + 1)
     for _ in range(max_epochs):
@@ -167,7 +167,7 @@ def perceptron__e(X, t, max_epochs):
     return w, done
 
 
-def multiclass_perceptron__a(X, labels, max_epochs):
+def multiclass_perceptron__no_bias(X, labels, max_epochs):
     """Has no bias."""
     W = np.zeros((len(X), max(labels) + 1))
     for _ in range(max_epochs):
