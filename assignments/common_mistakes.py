@@ -181,7 +181,7 @@ LEAST_SQUARES: Table = {
     "first-feature-only": [lambda right, X, y: right(X[:1], y)],
     "elementwise-inverse": [
         lambda *args: _normal(np.reciprocal, *args),
-        lambda right, X, y: _normal(lambda A: np.eye(len(A)), right, X, y) / _gram(X),
+        lambda right, X, y: _gram(X) @ right(X, y) / _gram(X),
     ],
     "no-inverse": [lambda *args: _normal(np.asarray, *args)],
     "regularised": [lambda *args: _normal(lambda A: inv(A + np.eye(len(A))), *args)],

@@ -26,14 +26,14 @@ def fit_lsq_classifier(X: np.ndarray, labels: np.ndarray) -> np.ndarray:
 
 
 def one_vs_rest(W: np.ndarray, X: np.ndarray) -> np.ndarray:
-    claims = np.heaviside(homogeneous(X).T.astype(np.float32) @ W.astype(np.float32), 1)
+    claims = np.heaviside(np.hstack([signed_distance(w, X) for w in W.T]), 1)
     return np.where(claims.sum(axis=1) == 1, claims @ np.arange(W.shape[1]), -1.0)
 
 
 def one_vs_one(W: np.ndarray, X: np.ndarray, K: int) -> np.ndarray:
     first, second = np.triu_indices(K, 1)
     result = np.full((X.shape[1], 1), -1.0)
-    for n, scores in enumerate(homogeneous(X).T @ W):
+    for n, scores in enumerate(homogeneous(X).T @ (W / np.linalg.norm(W[1:], axis=0))):
         votes = np.bincount(np.where(scores < 0, second, first))
         (best,) = np.nonzero(votes == votes.max())
         if best.size == 1:
@@ -60,7 +60,7 @@ def fisher_direction(X: np.ndarray, labels: np.ndarray) -> np.ndarray:
 
 def perceptron_step(w: np.ndarray, x: np.ndarray, t: int, rate: float) -> np.ndarray:
     xh = np.insert(x, 0, 1)
-    error = (t + 1) / 2 - (np.dot(w, xh) >= 0)
+    error = (t + 1) / 2 - (np.dot(w / np.linalg.norm(w), xh) >= 0)
     return (w + rate * error * xh).astype(np.float32)
 
 

@@ -6,7 +6,7 @@ def homogeneous(X: np.ndarray) -> np.ndarray:
 
 
 def decide(w: np.ndarray, X: np.ndarray) -> np.ndarray:
-    scores = np.matrix(w) * np.matrix(homogeneous(X))
+    scores = np.matrix(w / np.linalg.norm(w)) * np.matrix(homogeneous(X))
     return 2.0 * (scores >= 0) - 1.0
 
 
