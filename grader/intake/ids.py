@@ -1,9 +1,12 @@
 """Student ids that are safe and distinct as file names on Linux, macOS and Windows."""
 
 import hashlib
+import os
 import re
 import unicodedata
 from collections.abc import Iterable
+
+from grader.errors import InputError
 
 _MAX_BYTES = 120
 
@@ -43,6 +46,12 @@ def distinct_ids(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
             found = _with_checksum(f"{found}-{position}")
         used.add(_folded(found))
         ids.append(found)
+        try:
+            os.fsencode(found)
+        except UnicodeEncodeError:
+            raise InputError(
+                f"The id `{found}` cannot be a file name in this locale. Set PYTHONUTF8=1."
+            ) from None
     return ids
 
 

@@ -1,4 +1,4 @@
-"""The authors' page, followed to the letter."""
+"""The authors' page and its example."""
 
 import re
 
@@ -9,12 +9,15 @@ from tests.handout.support import EXAMPLE, KMEANS, answer_rightly, check_py, tre
 from tests.support import ROOT, grader, results, write_class
 
 PAGE = (ROOT / "docs" / "authors.md").read_text("utf-8")
-FILES = dict(re.findall(r"(?ms)^`([\w/.]+)`\n\n```\w+\n(.*?)^```$", PAGE))
+FILES = {name: content.decode() for name, content in tree(EXAMPLE).items()}
+LINK = r"\(\.\./examples/kmeans/([\w/.]+)\)"
 
 
 def test_the_pages_code_is_the_example():
-    assert {name: content.decode() for name, content in tree(EXAMPLE).items()} == FILES
-    assert len(FILES) == len(re.findall(r"(?m)^```\w", PAGE))
+    shown = re.findall(rf"(?ms){LINK}:\n\n```\w+\n(.*?)^```$", PAGE)
+    assert len(shown) == len(re.findall(r"(?m)^```\w", PAGE)) > 0
+    assert [name for name, code in shown if code not in FILES[name]] == []
+    assert set(re.findall(LINK, PAGE)) == FILES.keys()
 
 
 def test_the_page_names_the_whole_api():

@@ -1,4 +1,6 @@
 import re
+import subprocess
+import sys
 import unicodedata
 
 import pytest
@@ -8,6 +10,7 @@ from hypothesis import strategies as st
 from grader.intake.ids import distinct_ids, safe_id
 from grader.intake.names import Name, canvas_name, moodle_name, original_name
 from tests.intake.support import seeded
+from tests.support import environment
 
 NUMBERS = st.integers(100, 99_999).map(str)
 FILES = st.text("ab1_ -()é", min_size=1, max_size=12).map(lambda stem: f"{stem}.py")
@@ -50,6 +53,14 @@ def test_copy_marks(mark):
 @pytest.mark.parametrize("text", ["007", "O'Neil", "Novák", "a.b@example.edu", "李 明"])
 def test_ordinary_ids_stay(text):
     assert safe_id(unicodedata.normalize("NFD", text)) == text
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="file names are Unicode elsewhere")
+def test_a_locale_that_cannot_spell_an_id_is_named():
+    code = "from grader.intake.ids import distinct_ids; distinct_ids(['Nov\\xe1k'])"
+    old = environment(LC_ALL="C", PYTHONUTF8="0")
+    done = subprocess.run([sys.executable, "-c", code], env=old, capture_output=True)
+    assert b"in this locale. Set PYTHONUTF8=1" in done.stderr.splitlines()[-1]
 
 
 AWKWARD = ["CON", "nul.txt", "..", "a/b", "a:b", "a_b", "A_B", "a.", "é" * 300, "\udcff", "-x"]

@@ -121,6 +121,7 @@ def documents():
     yield from (CLEAN.replace(": ", mark) for mark in (":", " = ", "\t", " :\t", "：", ":\n  "))
     yield from (CLEAN.replace("\n", end) for end in ("\r\n", "\n\n", "\n\t", ";\n", "\n- "))
     yield from (CLEAN.upper(), "\ufeff" + CLEAN, CLEAN.replace("line_fit", "1. Line Fit"))
+    yield f"```yaml\n{CLEAN}```\n"
     yield from (CLEAN + CLEAN, template(ID, BLANKS) + CLEAN, CLEAN.replace("variant", "# variant"))
 
 

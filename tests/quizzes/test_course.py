@@ -58,7 +58,7 @@ def test_etalon_decision():
         middle = mean(map(mean, numbers(ROW, question.text)))
         [[query]] = numbers(r"height of (\d+)", question.text)
         assert abs(query - middle) > 1
-        assert question.key.text == ("F" if query < middle else "M")
+        assert question.key.text.split()[-1] == ("F" if query < middle else "M")
 
 
 def test_etalon_boundary():
