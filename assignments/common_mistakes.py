@@ -170,6 +170,10 @@ def _normal(invert: Wrong, right: Wrong, X: Any, y: Any) -> Any:
     return invert(_gram(X)) @ _gram(X) @ right(X, y)
 
 
+def _divided(right: Wrong, X: Any, y: Any) -> Any:
+    return _gram(X) @ right(X, y) / _gram(X)
+
+
 def _through_origin(right: Wrong, X: Any, y: Any) -> Any:
     return pinv(X.T) @ homogeneous(X).T @ right(X, y)
 
@@ -179,10 +183,7 @@ LEAST_SQUARES: Table = {
     "no-bias": [_through_origin, lambda *args: np.insert(_through_origin(*args), 0, 0, axis=0)],
     "bias-last": [lambda right, X, y: np.roll(right(X, y), -1, axis=0)],
     "first-feature-only": [lambda right, X, y: right(X[:1], y)],
-    "elementwise-inverse": [
-        lambda *args: _normal(np.reciprocal, *args),
-        lambda right, X, y: _gram(X) @ right(X, y) / _gram(X),
-    ],
+    "elementwise-inverse": [lambda *args: _normal(np.reciprocal, *args), _divided],
     "no-inverse": [lambda *args: _normal(np.asarray, *args)],
     "regularised": [lambda *args: _normal(lambda A: inv(A + np.eye(len(A))), *args)],
     "inverts-data": [lambda right, X, y: inv(homogeneous(X).T) @ y],

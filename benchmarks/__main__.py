@@ -90,11 +90,13 @@ def scale(new_folder: Callable[[], Path]) -> None:
     """Start-up, a rerun, and time and memory from 200 to 2,000 submissions."""
     one = classes.generate(2)
     del one["s0000"]  # the other has a mistake
-    for name, once in {
-        "grader --help": lambda: run([*GRADER, "--help"], new_folder()),
-        "one submission with a mistake": lambda: grade(one, new_folder()),
-    }.items():
-        click.echo(f"{name}: {statistics.median([once().seconds for _ in range(6)][1:]):.2f} s")
+    starts: dict[str, Callable[[Path], Run]] = {
+        "grader --help": partial(run, [*GRADER, "--help"]),
+        "one submission with a mistake": partial(grade, one),
+    }
+    for name, once in starts.items():
+        seconds = [once(new_folder()).seconds for _ in range(6)]
+        click.echo(f"{name}: {statistics.median(seconds[1:]):.2f} s")
     for cores, size in ((1, 200), (1, 2000), (2, 200), (2, 2000)):
         sources, folder = classes.generate(size), new_folder()
         done = grade(sources, folder, cores=cores, watch=True)

@@ -151,7 +151,7 @@ def nbgrader(sources: Sources, folder: Path) -> tuple[float, Failed]:
 def _notebook(folder: Path, source: str) -> None:
     def cell(id: str, code: str, **role: object) -> dict[str, Any]:
         about = {"grade_id": id, "schema_version": 3, "solution": False, "grade": False} | role
-        empty = {"outputs": [], "execution_count": None}
+        empty: dict[str, Any] = {"outputs": [], "execution_count": None}
         return {"cell_type": "code", "source": code, "metadata": {"nbgrader": about}} | empty
 
     cells = [cell("answer", source, solution=True, locked=False)]

@@ -8,8 +8,8 @@ from zoneinfo import ZoneInfo, available_timezones
 from grader.errors import InputError
 
 _OFFSET = r"(?:UTC|GMT)?\s*([+-])(\d\d?)(?::?([0-5]\d))?"
-# At the end of a date: a named zone, or UTC or an offset after a time of day.
-_NAMED = re.compile(r"(.*?)[\s(\[]+([a-z]+/[a-z][\w/+-]*)[)\]]?", re.I)
+# At the end of a date: a named zone, or an offset after a time of day.
+_NAMED = re.compile(r"(.*?)[\s(\[]+([a-z]+/[a-z][\w/+-]*|(?:UTC|GMT)(?:[+-][\d:]+)?)[)\]]?", re.I)
 _NUMERIC = re.compile(rf"(.*(?::\d\d(?:\.\d+)?|[ap]m))\s*({_OFFSET}|UTC|GMT|Z)", re.I)
 _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 _EXAMPLE = "Write it like `2026-10-05 23:59`."

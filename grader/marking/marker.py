@@ -165,7 +165,7 @@ class _Marking:
             true_of_it = (q for q in small if Call.make(solve, *q).agrees_with(known(q[0])))
             if example := self.review.example(name, known, true_of_it):
                 result.example = replace(example, assumes=result.fix_first)
-            result.figure = self.plotter and self.plotter.of_failure(name, known, small)
+            result.figure = self.plotter.of_failure(name, known, small) if self.plotter else None
             return
         parameters = self.assignment.parameters[name]
         wrong = not all(call.right for call in own.calls)
@@ -185,7 +185,7 @@ class _Marking:
         small = self.cases.small_questions(name)
         failed = [(call.arguments, call.expected) for call in own.calls if not call.right]
         result.example = review.example(name, solve, small + failed)
-        result.figure = self.plotter and self.plotter.of_failure(name, solve, small)
+        result.figure = self.plotter.of_failure(name, solve, small) if self.plotter else None
         if not (result.diagnosis and result.diagnosis.known):
             result.behaviour = examples.behaviour(solve, small[::2])
 

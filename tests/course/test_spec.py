@@ -1,45 +1,66 @@
-"""A slip in assignment.yaml is reported with its file, line and field."""
+"""Slips in assignment.yaml name their line and field."""
 
 import pytest
+from hypothesis import given
 
 from grader.course.spec import read_spec
 from grader.errors import CourseError
+from tests.intake.support import damaged, seeded, write
 
-GOOD = "title: Sums\nexercises:\n  - {name: double, points: 2}\n  - {name: square}\n"
+SPEC = """\
+title: Sums
+reference: reference
+allowed: [numpy, math]
+exercises:
+  - {name: add, title: Adding, points: 2}
+hints:
+  shape-error: Look at the shapes.
+"""
 
 
-@pytest.fixture
-def path(tmp_path):
-    for folder in ("reference", "assignments/sums"):
-        (tmp_path / folder).mkdir(parents=True)
-        (tmp_path / folder / "__init__.py").touch()
-    return tmp_path / "assignments/sums/assignment.yaml"
+def read(folder, content):
+    write(folder, {"reference/__init__.py": "", "assignments/sums/assignment.yaml": content})
+    return read_spec(folder / "assignments/sums/assignment.yaml")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_file_saved_on_windows(tmp_path, encoding):
+    text = SPEC.replace("Sums", "Übung über Summen").replace("\n", "\r\n")
+    assert read(tmp_path, text.encode(encoding)).title == "Übung über Summen"
 
 
 @pytest.mark.parametrize(
-    ("text", "said"),
+    ("old", "new", "message"),
     [
-        (GOOD + "alowed: [numpy]", ":5: alowed: unknown field; did you mean `allowed`?"),
-        (GOOD.replace("points: 2", "points: two"), ":3: exercises[0].points: Expected"),
-        (GOOD.replace("points: 2", "points: -1"), ":3: exercises[0].points: Expected"),
-        (GOOD.replace("square", "double"), ":4: exercises[1].name: `double` is used twice"),
-        (GOOD.replace("square", "two words"), ":4: exercises[1].name"),
-        (GOOD + "title: Again", ":5: title: given twice"),
-        (GOOD + "overview: cube", ":5: overview: `cube` is not an exercise"),
-        (GOOD + "format: 2", ":5: format"),
-        (GOOD.replace("title: Sums\n", ""), "`title`"),
-        (GOOD.replace("  - {name: s", "\t- {name: s"), ":4: "),
-        ("", ":1: the file is empty"),
+        ("Sums", "2026-13-45", ":1: month must be"),
+        (": reference", ": reference.summs", ":2: reference: there is no .*summs.py"),
+        ("math", "scpiy", r":3: allowed\[1\]: `scpiy` is not installed"),
+        ("Adding", "Adding, twice", ":5: .*a title with a comma needs quotes"),
+        ("points", "pionts", ":5: .*did you mean `points`"),
+        ("2}", "2}\n  - {name: add}", ":6: .*`add` is used twice"),
+        ("shape-error", "shape-eror", ":7: .*did you mean `shape-error`"),
+        ("hints", "title", ":6: title: given twice"),
+        ("2}", "two}", r":5: exercises\[0\].points: Expected"),
+        ("2}", "-1}", r":5: exercises\[0\].points: Expected"),
+        ("name: add", "name: two words", r":5: exercises\[0\].name"),
+        ("allowed", "alowed", ":3: alowed: unknown field; did you mean `allowed`"),
+        ("hints:", "overview: cube\nhints:", ":6: overview: `cube` is not an exercise"),
+        ("hints:", "format: 2\nhints:", ":6: format"),
+        ("title: Sums\n", "", ".*`title`"),
+        ("  - {", "\t- {", ":5: "),
+        (SPEC, "# nothing", ":1: the file is empty"),
     ],
+    ids=range(17),
 )
-def test_slips(path, text, said):
-    path.write_text(text)
-    with pytest.raises(CourseError) as caught:
-        read_spec(path)
-    assert str(caught.value).startswith(str(path)) and said in str(caught.value)
+def test_slips(tmp_path, old, new, message):
+    with pytest.raises(CourseError, match=rf"assignment\.yaml{message}"):
+        read(tmp_path, SPEC.replace(old, new))
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_as_windows_saves_it(path, encoding):
-    path.write_text(GOOD, encoding, newline="\r\n")
-    assert [item.points for item in read_spec(path).exercises] == [2, 1]
+@seeded()
+@given(damaged(SPEC))
+def test_any_damage_gives_a_spec_or_a_line(tmp_path, text):
+    try:
+        assert read(tmp_path, text).exercises
+    except CourseError as error:
+        assert "assignment.yaml:" in str(error)

@@ -40,6 +40,12 @@ def test_spellings_of_one_moment(text):
     assert read_moment(text, PRAGUE)[0] == datetime(2026, 10, 5, 21, 59, tzinfo=UTC)
 
 
+@pytest.mark.parametrize(("zone", "hour"), [("UTC", 23), ("(gmt)", 23), ("UTC+2", 21)])
+def test_a_day_and_a_zone_without_a_time(zone, hour):
+    moment, _ = read_moment(f"2026-10-05 {zone}", None)
+    assert moment == datetime(2026, 10, 5, hour, 59, tzinfo=UTC)
+
+
 @pytest.mark.parametrize(
     ("text", "meant"),
     [

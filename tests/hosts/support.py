@@ -20,7 +20,11 @@ def git(folder, *arguments, given=None):
     who = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
     command = ["git", "-C", folder, *who, *arguments]
     done = subprocess.run(
-        command, env=environment(**_PLAIN_GIT), input=given, capture_output=True, text=True
+        command,
+        env=environment(**_PLAIN_GIT),
+        input=given,
+        capture_output=True,
+        errors="replace",  # a diff may show binary files
     )
     assert done.returncode == 0, done.stderr
     return done.stdout.strip()
