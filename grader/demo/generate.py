@@ -96,11 +96,11 @@ class Generator:
         text = f"def {name}({', '.join(self.parameters[name])}):\n    {body}"
         return samples.with_functions(self.layered, {name: text})
 
-    def answers(self, variant: Variant) -> str:
-        """An answers.yaml, mostly right."""
+    def answers(self, variant: Variant, index: int) -> str:
+        """An answers.yaml, mostly right, and all right for some whose code is."""
         text = answers.template(variant.id, blanks(variant))
         for question in variant.questions:
-            knows = self.chance.random() < 0.65
+            knows = index % 6 == 1 or self.chance.random() < 0.65
             outcome = question.key if knows else self.chance.choice(question.outcomes)
             typed = outcome.label or ", ".join(f"{value:.6g}" for value in outcome.values)
             text = text.replace(f"\n{question.name}: ", f"\n{question.name}: {typed}")

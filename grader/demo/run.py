@@ -77,4 +77,4 @@ def _write_class(assignment: Assignment, students: int, work: Path, folder: Path
         upload = work / assignment.name / f"student-{index + 1:0{len(str(students))}}"
         write_atomic(upload / assignment.file, generator.source(index))
         if variant.questions:
-            write_atomic(upload / "answers.yaml", generator.answers(variant))
+            write_atomic(upload / "answers.yaml", generator.answers(variant, index))

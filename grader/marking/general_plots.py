@@ -25,6 +25,7 @@ def choose(answers: list[tuple[Any, Any]]) -> tuple[Drawing, Any, Any] | None:
         for got, expected in answers
         for yours, right in zip(arrays_in(got), arrays_in(expected), strict=False)
         if yours.shape == right.shape and Close(right).wrong_entries(yours).any()
+        if right.ndim or right.dtype != bool  # a lone yes or no makes no picture
     ]
     if not pairs:
         return None

@@ -132,7 +132,8 @@ def _group(id: str, attempts: list[Attempt]) -> Group:
     messages = Counter(e.diagnosis.message if e.diagnosis else e.observed for _, e in attempts)
     exercises = [name for name, _ in Counter(e.name for _, e in attempts).most_common()]
     students = {student.student: student for student, _ in attempts}
-    return Group(id, messages.most_common(1)[0][0], exercises, list(students.values()))
+    message = ("For example: " if len(messages) > 1 else "") + messages.most_common(1)[0][0]
+    return Group(id, message, exercises, list(students.values()))
 
 
 def _ranked(groups: Iterable[Group]) -> list[Group]:

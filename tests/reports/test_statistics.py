@@ -57,6 +57,15 @@ def test_mistakes_are_ranked_by_students_not_by_exercises():
     ]
 
 
+def test_one_students_detail_is_not_told_of_a_whole_group():
+    def message(*factors):
+        found = [Diagnosis("constant-factor", f"{factor} times.") for factor in factors]
+        works = ([exercise("mse", "failed", diagnosis=one)] for one in found)
+        return statistics.mistakes(students(*works))[0].message
+
+    assert (message(2, 2), message(3, 2, 2)) == ("2 times.", "For example: 2 times.")
+
+
 def test_unnamed_groups_share_an_exercise_and_a_behaviour():
     def wrong(name="mse", **fields):
         return [exercise(name, "failed", **fields)]
