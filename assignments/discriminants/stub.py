@@ -107,7 +107,7 @@ def multiclass_perceptron(
     """Train a perceptron for K classes for at most max_epochs passes over the examples.
 
     X is (D, N) and labels is (N,), with each of 0..K-1 present. Returns (W, converged): any W,
-    (D+1, K), that gives every example's own class the highest score, and True; or the last W and
+    (D+1, K), whose argmax chooses every example's own class, and True; or the last W and
     False if the passes found none.
     """
     raise NotImplementedError

@@ -107,6 +107,7 @@ def test_perceptron_step(compare, rng, D, t, score, bias):
         (sets.gapped, (4, 11, 2), sets.MAX_EPOCHS),
         (sets.treacherous, (), sets.MAX_EPOCHS),
         (sets.tangled, (2, 6, 2), 30),
+        (sets.crossed, (), 30),
     ],
 )
 def test_perceptron(compare, rng, make, shape, max_epochs):

@@ -110,6 +110,12 @@ def test_perceptron(compare, rng, make, shape, max_epochs):
     compare(*sets.binary(make(rng, *shape, 2)), max_epochs)
 
 
+@criterion("perceptron")
+def test_perceptron_on_exclusive_or(compare):
+    """Says that no line separates the diagonals of a square."""
+    compare(np.array([[0.0, 1, 0, 1], [0, 0, 1, 1]]), np.array([-1, 1, 1, -1]), 10)
+
+
 @criterion("multiclass_perceptron")
 @pytest.mark.parametrize(
     ("make", "shape", "max_epochs"),

@@ -5,7 +5,7 @@ score of 0 all take the same path, and a mistake gives the same weights under ea
 """
 
 from collections.abc import Callable
-from itertools import islice, takewhile
+from itertools import islice, pairwise, takewhile
 
 import numpy as np
 from numpy.random import Generator
@@ -74,6 +74,22 @@ def tangled(rng: Generator, D: int, N: int, K: int) -> Labelled:
     largest = np.bincount(labels).argmax()
     between = X[:, labels == largest][:, :2].mean(axis=1)
     return _draw(lambda: _shuffled(rng, np.c_[X, between], np.append(labels, (largest + 1) % K)))
+
+
+def crossed(rng: Generator) -> Labelled:
+    """Inseparable: a parallelogram's corners, on which the updates of a pass cancel out exactly."""
+
+    def draw() -> Labelled:
+        corner, along, across = rng.integers(-40, 40, (3, 2, 1)) / 16
+        X = corner + along * [0, 1, 0, 1] + across * [0, 0, 1, 1]
+        return _shuffled(rng, X, np.array([1, 0, 0, 1]))
+
+    def cancels(X: Array, labels: Array) -> bool:
+        runs = (pairwise(w for w, _ in islice(passes, 5)) for passes in _passes(X, labels))
+        spread = abs(np.linalg.det(X[:, 1:3] - X[:, :1])) > 1
+        return spread and all(any(a == b for a, b in run) for run in runs)
+
+    return _draw(draw, cancels)
 
 
 def whole_line(rng: Generator, K: int) -> Labelled:

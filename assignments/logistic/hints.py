@@ -93,6 +93,8 @@ HINTS = descent.HINTS | {
     "cancels for the cross-entropy, but not for a squared error.",
     "wrong-sigmoid-slope": "The factor for the sigmoid's slope seems to be incomplete, or built "
     "from the score or the label. It depends on the probability alone, and is largest at one half.",
+    "stops-when-separated": "Your descent seems to end once no example is misclassified. The cost "
+    "still falls after that, and the exercise asks for exactly `steps` steps.",
 }
 
 RAISES = {

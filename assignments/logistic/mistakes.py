@@ -228,6 +228,18 @@ SQUARED_GRADIENT: Table = {
     "mirrored-sigmoid": with_slopes(lambda z, p, y: 2 * (1 - p - y) * p * (1 - p)),
 }
 
+
+def _until_separated(least: int) -> Wrong:
+    def wrong(right: Wrong, X: Any, y: Any, w: Any, alpha: float, steps: int) -> Any:
+        for taken in range(steps):
+            if taken >= least and (decide(w, X) == 2 * y - 1).all():
+                break
+            w = right(X, y, w, alpha, 1)
+        return w
+
+    return wrong
+
+
 MISTAKES = [
     *known("decide", DECIDE, HINTS, RAISES),
     *known("fit_lsq_discriminant", merged(LEAST_SQUARES, DISCRIMINANT), HINTS),
@@ -251,7 +263,10 @@ MISTAKES = [
     ),
     *known(
         "fit_logistic",
-        descent.wrong_descents(cross_entropy_gradient, ENTROPY_GRADIENT),
+        merged(
+            descent.wrong_descents(cross_entropy_gradient, ENTROPY_GRADIENT),
+            {"stops-when-separated": [_until_separated(0), _until_separated(1)]},
+        ),
         HINTS | {"wrong-sign": descent.CLIMBS},
     ),
 ]

@@ -13,7 +13,7 @@ from assignments.datasets import (
     powers_of_two,
 )
 from grader import criterion
-from reference import cross_entropy_gradient, predict, sigmoid_mse_gradient
+from reference import classify_logistic, cross_entropy_gradient, predict, sigmoid_mse_gradient
 
 # (D, N). Where nothing is fitted, there may be fewer examples than features.
 DECISION_SHAPES = [(1, 14), (3, 24), (5, 18), (4, 2)]
@@ -47,6 +47,20 @@ def near_boundary(rng, D, N):
     scores = np.geomspace(0.1, 3, N) * rng.uniform(0.9, 1.1, N) * (-1) ** np.arange(N)
     X += np.outer(w[1:], scores - predict(w, X)) / (w[1:] @ w[1:])
     return w, rng.permutation(X, axis=1)
+
+
+def without_errors(rng, D, N):
+    """Weights that classify every example rightly, and still do after a small step."""
+
+    def draw():
+        w, X = near_boundary(rng, D, N)
+        return w, X, classify_logistic(w, X)
+
+    def stays(data):
+        w, X, y = data
+        return (classify_logistic(w - 0.2 * cross_entropy_gradient(*data), X) == y).all()
+
+    return draw_until(draw, stays)
 
 
 def on_boundary(rng):
@@ -132,10 +146,19 @@ def test_sigmoid_mse_gradient(compare, rng, D, N):
 # The long run has a small rate so that wrong descents stay smooth, and can be told apart.
 @criterion("fit_logistic")
 @pytest.mark.parametrize(
-    ("D", "N", "alpha", "steps"),
-    [(1, 6, 0.02, 1), (3, 7, 0.35, 2), (5, 16, 0.2, 4), (2, 9, 0.03, 30)],
+    ("D", "N", "alpha", "steps", "separated"),
+    [
+        (1, 6, 0.02, 1, False),
+        (3, 7, 0.35, 2, False),
+        (5, 16, 0.2, 4, False),
+        (2, 9, 0.03, 30, False),
+        (2, 8, 0.1, 5, True),
+    ],
 )
-def test_fit_logistic(compare, rng, D, N, alpha, steps):
+def test_fit_logistic(compare, rng, D, N, alpha, steps, separated):
     """Is at the right weights after one, two and many steps."""
-    w, X, y = model_and_data(rng, D, N, cross_entropy_gradient)
+    if separated:
+        w, X, y = without_errors(rng, D, N)
+    else:
+        w, X, y = model_and_data(rng, D, N, cross_entropy_gradient)
     compare(X, y, w, alpha * rng.uniform(0.9, 1.3), steps)

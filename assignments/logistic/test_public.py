@@ -123,3 +123,9 @@ def test_fit_logistic(compare, rng, D, N, alpha, steps):
     """Is right after one, two and three steps."""
     w, X, y = model_and_data(rng, D, N)
     compare(X, y, w + 0.5 * (steps == 3), alpha, steps)
+
+
+@criterion("fit_logistic")
+def test_fit_logistic_without_errors(compare):
+    """Goes on when no example is misclassified."""
+    compare(np.array([[-1.0, 2]]), np.array([0, 1]), np.array([0.0, 1]), 1.0, 2)

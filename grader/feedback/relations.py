@@ -22,6 +22,8 @@ ADVICE = {
     "inside-tuple": "The right answer is among several values that the function returns. Return "
     "that one alone.",
     "argument-returned": "The function hands back one of its arguments unchanged.",
+    "all-zeros": "The result is zero throughout, whatever the input. Is what you compute stored in "
+    "the variable that you return?",
     "transposed": "The numbers are right, but rows and columns are swapped.",
     "not-reduced": "The function returns the separate terms, where one number was asked for.",
     "reordered": "The numbers are right, but in another order.",
@@ -161,6 +163,8 @@ def _by_value(calls: list[Call], parameters: list[str]) -> Iterator[Relation]:
     # One number is always some multiple of another, so one number proves nothing.
     if len(np.unique(np.concatenate([r.ravel() for r in right]))) < 2:
         return
+    if not any(g.any() for g in got):
+        yield Relation("all-zeros")
     if repaired(-g for g in got):
         yield Relation("sign")
     ranks = [r.ravel().argsort().argsort() for r in right]

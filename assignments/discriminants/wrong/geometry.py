@@ -41,6 +41,8 @@ HINTS = {
     "depends on the angle too: at a right angle it is 0.",
     "ratio-inverted": "Your result is the reciprocal of the right one: the numerator and the "
     "denominator seem to have changed places.",
+    "one-term-only": "Only one entry of the vectors seems to count. Does your loop overwrite a "
+    "total where it should add to it, or return too early?",
     "centred-vectors": "You seem to subtract the means first, as for a line with an intercept. "
     "Here there is no intercept: only multiples of `x` are allowed.",
 }
@@ -90,5 +92,6 @@ PROJECTION: Table = {
     "ratio-of-sizes": [lambda _, g, x: norm(g) / norm(x)],
     "ratio-inverted": [lambda right, g, x: 1 / right(g, x)],
     "sign-lost": [lambda right, g, x: abs(right(g, x))],
+    "one-term-only": [lambda _, g, x: g[-1] / x[-1], lambda _, g, x: g[0] / x[0]],
     "centred-vectors": [lambda _, g, x: (g - g.mean()) @ (x - x.mean()) / (len(x) * x.var())],
 }

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -45,6 +46,8 @@ HINTS = {
     "test does not seem to see any error in that.",
     "always-converged": "You report True even when the passes ran out with errors left. Some data "
     "cannot be separated, and `converged` has to say so.",
+    "stops-when-unchanged": "You seem to report True once a pass leaves the weights as they were. "
+    "Its updates may have cancelled out; only a pass without errors shows that you are done.",
     "never-converged": "Your weights are fine, but you never report True. Check that the count of "
     "errors starts afresh with each pass, and what you return after a pass without any.",
     "flag-inverted": "`converged` seems to be the wrong way round. It is True when the weights "
@@ -104,6 +107,18 @@ def _counting(loop: Loop, first: int) -> Wrong:
             if converged:
                 return weights, epoch + first
         return weights, max_epochs
+
+    return wrong
+
+
+def _until_unchanged(loop: Loop) -> Wrong:
+    def wrong(right: Wrong, X: Array, t: Array, max_epochs: int) -> tuple[Array, bool]:
+        weights = np.zeros(len(X) + 1)
+        for after, _ in islice(loop(homogeneous(X), t), max_epochs):
+            if np.array_equal(weights, after):
+                return weights, True
+            weights = np.array(after)
+        return weights, False
 
     return wrong
 
@@ -171,6 +186,7 @@ BINARY: Table = {
         _with_rule(lambda score, t: (1 if score >= 0 else -1) - t or None),
         _with_rule(lambda score, t: taught(score, t) and 1),
     ],
+    "stops-when-unchanged": list(map(_until_unchanged, _BINARY_LOOPS)),
     "target-ignored": [_training(_bias_only_grows)],
     "always-updates": [_with_rule(lambda score, t: t)],
     "zero-one-labels": [

@@ -135,6 +135,7 @@ PAIRS: Table = {
     "fewest-votes": [_on_votes(lambda v: winner(-v)), _on_scores(lambda s: winner(tally(s <= 0)))],
     "argmax-axis": [
         _on_votes(lambda v: v.argmax(axis=1)),
+        _on_votes(lambda v: winner(v.T)),
         _on_votes(lambda v: v.argmax()),
         _on_votes(lambda v: np.where(winner(v) >= 0, v.argmax(), -1)),
     ],

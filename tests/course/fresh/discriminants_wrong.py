@@ -179,3 +179,44 @@ def multiclass_perceptron__no_bias(X, labels, max_epochs):
                 W[:, s] += x
                 W[:, c] -= x
     return W, False
+
+
+def projection_coefficient__one_term_only(g, x):
+    """Overwrites the running totals: the last term only."""
+    top = bottom = 0
+    for d in range(len(x)):
+        top, bottom = g[d] * x[d], x[d] * x[d]
+    return top / bottom
+
+
+def one_hot__all_zeros(labels, K):
+    """Leaves the template unfilled: all zeros."""
+    N = len(labels)
+    T = np.zeros((K, N))
+    for i in range(N):
+        _ = T[labels[i], i] == 1
+    return T
+
+
+def one_vs_one__argmax_axis(W, X, K):
+    """Takes the argmax of the votes over the wrong axis."""
+    pairs = [(a, b) for a in range(K) for b in range(a + 1, K)]
+    votes = np.zeros((X.shape[1], K))
+    for (a, b), s in zip(pairs, W.T @ homogeneous(X), strict=True):
+        votes[:, a] += s >= 0
+        votes[:, b] += s < 0
+    winner = votes.argmax(axis=0)
+    winner[(votes == votes.max(axis=0)).sum(axis=0) > 1] = -1
+    return winner
+
+
+def perceptron__stops_when_unchanged(X, t, max_epochs):
+    """Takes equal weights before and after an epoch for convergence, though updates can cancel."""
+    w = np.zeros(X.shape[0] + 1)
+    for _ in range(max_epochs):
+        before = w.copy()
+        for x, target in zip(X.T, t, strict=True):
+            w = perceptron_step(w, x, target, 1)
+        if np.allclose(before, w):
+            return w, True
+    return w, False

@@ -4,7 +4,13 @@ import math
 
 import numpy as np
 
-from tests.course.fresh.logistic import cross_entropy_gradient, homogeneous, predict_proba, sigmoid
+from tests.course.fresh.logistic import (
+    classify_logistic,
+    cross_entropy_gradient,
+    homogeneous,
+    predict_proba,
+    sigmoid,
+)
 
 
 def decide__three_valued_sign(w, X):
@@ -193,4 +199,14 @@ def fit_logistic__integer_array(X, y, w_init, alpha, steps):
     w = np.array(w_init, dtype=int)
     for _ in range(steps):
         w[:] = w - alpha * cross_entropy_gradient(w, X, y)
+    return w
+
+
+def fit_logistic__stops_when_separated(X, y, w_init, alpha, steps):
+    """Stops as soon as every example is classified correctly."""
+    w = np.array(w_init, dtype=float)
+    for _ in range(steps):
+        w -= alpha * cross_entropy_gradient(w, X, y)
+        if np.array_equal(classify_logistic(w, X), y):
+            break
     return w
