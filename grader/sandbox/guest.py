@@ -4,6 +4,7 @@ import builtins
 import faulthandler
 import importlib
 import io
+import mmap
 import os
 import pickle
 import queue
@@ -131,12 +132,11 @@ def _seed(seed: int) -> None:
 def _attempt(
     program: Program, action: Callable[..., wire.Loaded | wire.Returned], *arguments: Any
 ) -> wire.Loaded | wire.Returned | wire.Raised:
-    reserve = bytes(2**22)  # room to describe a MemoryError in
     try:
-        with np.errstate(all="ignore"):
+        # The mapping is never touched. It keeps room in which to describe a MemoryError.
+        with mmap.mmap(-1, 2**22), np.errstate(all="ignore"):
             return action(*arguments)
     except BaseException as error:
-        del reserve
         return program.describe(error)
 
 
