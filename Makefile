@@ -1,6 +1,8 @@
 # Needs Python 3.11 or later; `make PYTHON=python3.12 demo` names another.
 PYTHON ?= python3
 BIN := .venv/bin
+# Without cached bytecode, each of the many processes that tests start compiles the libraries anew.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test lint audit benchmark
 

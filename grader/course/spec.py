@@ -19,7 +19,7 @@ Name = Annotated[str, Meta(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
 Points = Annotated[float, Meta(gt=0, le=10_000)]
 # The ids of the general diagnoses, to which `hints` may add.
 DIAGNOSES = """
-    nothing-returned inside-tuple argument-returned transposed not-reduced reordered sign
+    nothing-returned inside-tuple argument-returned all-zeros transposed not-reduced reordered sign
     constant-factor factor-n constant-offset transposed-input global-for-argument undefined-name
     arguments-ignored package-not-allowed syntax-error endless-loop sleeping too-much-memory
     exit-called input-called endless-recursion caret-for-power removed-in-numpy-2 array-for-number
