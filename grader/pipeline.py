@@ -20,6 +20,8 @@ from grader.course.secret import Secret, find_secret, open_state
 from grader.errors import InputError
 from grader.export.folder import Folder
 from grader.gradebook.book import open_book
+from grader.gradebook.database import FILE
+from grader.gradebook.identity import known_as, unclaimed
 from grader.gradebook.marks import Entry, caveats, some
 from grader.gradebook.recorder import Move, Recorder, basis_of
 from grader.gradebook.records import Attempt, Basis
@@ -89,7 +91,10 @@ def grade(
     if out.resolve() == path.resolve():
         raise InputError(f"{out} holds the work to grade. Give --out a folder of its own.")
     people = read_roster(roster) if roster else Roster([])
-    submissions, total, notices = _read(assignment, path, student, people, [out, state])
+    if student is not None and not people and (state / FILE).exists():
+        with open_book(state) as book:
+            student = known_as(book.standings(assignment.name), student)
+    submissions, everyone, notices = _read(assignment, path, student, people, [out, state])
     secret = find_secret(state, seed)
     folder = Folder(out, assignment, reports=not marks_only)
     with ExitStack() as stack:
@@ -97,8 +102,11 @@ def grade(
         book = stack.enter_context(open_book(state, create=True))
         folder.prepare()
         recorder = Recorder(book, assignment.name, secret.fingerprint, trial=seed is not None)
-        step = stack.enter_context(progress(total))
-        run = _Run(assignment, secret, Keys(state), recorder, folder, step, Outcome(state))
+        keys = Keys(state)
+        if student is None:  # a name can be seen to be one person's only in a whole class
+            recorder.meet(everyone, lambda s: keys.owner(assignment.name, s.student, s.aliases))
+        step = stack.enter_context(progress(len(everyone)))
+        run = _Run(assignment, secret, keys, recorder, folder, step, Outcome(state))
         run.mark(
             run.unsettled((_timed(s, people) for s in submissions), unconfined, marks_only),
             jobs=jobs,
@@ -167,6 +175,7 @@ class _Run:
             elif not whole_class and (summary := self.folder.recover(student)):
                 summaries.append(summary)
         outcome.notices = [*self.recorder.notices, *notices, *caveats(entries)]
+        outcome.notices += unclaimed(book, self.assignment.name) if whole_class else []
         if whole_class and (gone := [s.student for s in summaries[len(outcome.summaries) :]]):
             outcome.notices.append(f"Not among these uploads, so left as they were: {some(gone)}.")
         self.folder.write_tables(summaries, outcome.notices)
@@ -205,13 +214,14 @@ class _Run:
 
 def _read(
     assignment: Assignment, path: Path, student: str | None, roster: Roster, ignore: list[Path]
-) -> tuple[Iterable[Submission], int, list[str]]:
+) -> tuple[Iterable[Submission], list[Submission], list[str]]:
+    """The work, read on demand; whose it is; and the notices."""
     name, exercises = assignment.name, assignment.exercises
     if student is not None:
         one = read_one(path, student, name, roster or None, exercises=exercises, ignore=ignore)
-        return [one], 1, roster.notices
+        return [one], [one], roster.notices
     found = read_class(path, name, roster or None, exercises=exercises, ignore=ignore)
-    return found, len(found), found.notices
+    return found, found.people, found.notices
 
 
 def _timed(submission: Submission, roster: Roster) -> Submission:

@@ -16,7 +16,8 @@ from grader.course import samples, signatures
 from grader.course.assignment import location
 from grader.course.authoring import Mistake
 from grader.feedback.calls import Arguments, Call, Solver
-from grader.feedback.examples import first_wrong
+from grader.feedback.examples import first_wrong, rounded
+from grader.files import decode_text
 from grader.intake.submission import Submission
 from grader.marking.bench import in_process
 from grader.marking.carrying import packed_helpers
@@ -52,7 +53,14 @@ class Auditor:
         assignment, notes = self.assignment, self.found.notes
         yield from signatures.problems(assignment)
         render_sheet(assignment)
+        sheet = decode_text((assignment.folder / "sheet.md").read_bytes(), "sheet.md")
         for name in assignment.exercises:
+            if name not in sheet:
+                notes.append(f"sheet.md does not mention `{name}`")
+            solve = in_process(assignment.reference[name])
+            runs = (self.cases.run(name, solve, "0").calls for _ in range(2))
+            if len({rounded([call.arguments for call in calls]) for calls in runs}) > 1:
+                yield f"`{name}`, seed 0: its data differs from run to run; draw it from `rng`"
             packed_helpers(assignment, name, tuple(assignment.earlier(name)))
             small = self.cases.small_questions(name)
             if name in assignment.plots:
@@ -113,7 +121,8 @@ class Auditor:
                 for name, questions in public.items():
                     calls = (Call.make(partial(session.call, name), *q) for q in questions)
                     if wrong := next((call for call in calls if not call.right), None):
-                        how = wrong.mismatch or wrong.outcome.error
+                        error = wrong.outcome.error
+                        how = f"{error.kind} ({error.text})" if error else wrong.mismatch
                         yield f"`{name}`, {what}: fails a public case: {how}"
 
     def _mistakes(self, seed: str) -> Iterator[str]:

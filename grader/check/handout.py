@@ -89,19 +89,34 @@ class Handout:
             raise InputError(f"{self.folder / MANIFEST} is damaged ({error}). {_RESTORE}") from None
 
     def work(self, path: Path | None = None) -> Submission:
-        """The folder as `grade` would read it; or the one file or zip that `path` names."""
+        """The folder as `grade` would read it; or with the file or zip `path` as the work."""
         from grader.intake.tree import disk_node
         from grader.intake.unpack import Part
         from grader.intake.uploads import read_upload
 
-        if path is None or path.is_dir() or path.resolve() == self.folder / self.file:
-            # A zip here is an earlier pack, and must not stand in for the work as it is now.
-            node = disk_node(self.folder, frozenset(self.folder.glob("*.[zZ][iI][pP]")))
+        # A zip here is an earlier pack, and must not stand in for the work as it is now.
+        zips = frozenset(self.folder.glob("*.[zZ][iI][pP]"))
+        if path is None or path.is_dir():
+            node = disk_node(self.folder, zips)
+        elif path.resolve() == self.folder / self.file:  # it may import the others
+            node = disk_node(self.folder, zips.union(self.folder.glob("*.ipynb")))
+        elif path.resolve().parent == self.folder and path.suffix in (".py", ".ipynb"):
+            node = disk_node(self.folder, zips | self._solutions() - {path.resolve()})
         else:
             node = disk_node(path.resolve())
         blank = Submission(student=self.manifest.student or "you")
         parts = [Part(node.name, node)]
         return read_upload(blank, parts, self.manifest.assignment, list(self.exercises))
+
+    def _solutions(self) -> set[Path]:
+        """The files at the top that could be taken for the work."""
+        from grader.intake.candidates import filled_in
+
+        found = {self.folder / self.file, *self.folder.glob("*.ipynb")}
+        for file in filter(Path.is_file, self.folder.glob("*.py")):
+            if filled_in(file.read_text("utf-8", "replace"), self.exercises):
+                found.add(file)
+        return found
 
     def quiz_warnings(self, work: Submission) -> list[str]:
         return answers.warnings(work.answers, self.manifest.variant, self.manifest.blanks)

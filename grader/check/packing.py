@@ -28,7 +28,7 @@ class Pack:
 def pack(path: Path) -> Pack:
     """Write NAME-submission.zip into the handout at `path`. Runs none of the student's code."""
     handout = Handout.find(path)
-    work = handout.work()
+    work = handout.work(path)
     if work.status != "ready":
         raise InputError(f"Nothing was packed. {work.reason}")
     sources = _imported(work)

@@ -47,13 +47,16 @@ def check(targets: tuple[str, ...], report: bool, unconfined: bool, junit: Path 
 
 
 @click.command()
-@click.argument("path", default=".", type=click.Path(path_type=Path))
-def pack(path: Path) -> None:
-    """Zip the files to hand in from the handout at PATH, and say what is missing."""
+@click.argument("paths", nargs=-1, metavar="[PATH]", type=click.Path(path_type=Path))
+def pack(paths: tuple[Path, ...]) -> None:
+    """Zip the files to hand in, and say what is missing.
+
+    PATH is the handout's folder, by default the current one, or the file in it that has your work.
+    """
     from grader.check import packing
     from grader.check.console import say
 
-    packed = packing.pack(path)
+    packed = packing.pack(paths[-1] if paths else Path())
     say(f"Packed: {', '.join(packed.files)}")
     for warning in packed.warnings:
         say(f"Warning: {warning}", "yellow")

@@ -99,10 +99,14 @@ def grade(
 
 def _print(outcome: "Outcome") -> None:
     from grader.export.plain import points
+    from grader.gradebook.marks import doubts
     from grader.reports.terminal import print_class, sanitise
     from grader.reports.wording import counted
 
-    print_class(outcome.summaries, outcome.notices)
+    shown = doubts(outcome.entries)
+    if len(shown) > 5:
+        shown[5:] = ["More like these are in index.html."]
+    print_class(outcome.summaries, outcome.notices + shown)
     if outcome.reused:
         click.echo(f"{outcome.graded} graded now, {outcome.reused} unchanged since an earlier run.")
     if outcome.moves:

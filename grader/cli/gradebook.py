@@ -61,7 +61,7 @@ def due(
 @click.argument("assignment")
 @click.argument("student")
 @click.argument("when", nargs=-1)
-@click.option("--new", is_flag=True, help="STUDENT is an id that the gradebook has not met yet.")
+@click.option("--new", is_flag=True, help="STUDENT has not been graded yet.")
 @_clear_option
 @course_option
 def extend(
@@ -166,19 +166,19 @@ def marks(course_folder: Path | None) -> None:
     from rich.cells import cell_len, set_cell_size
 
     from grader.export.plain import course_table
-    from grader.gradebook.marks import read_course, remarks
+    from grader.gradebook.marks import course_remarks, read_course
 
     with _book(course_folder, None) as book:
         entries = read_course(book)
+        said = course_remarks(book, entries)
     rows = course_table(entries)
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
     for student, name, *scores in rows:
         cells = [set_cell_size(student, widths[0]), set_cell_size(name, widths[1])]
         cells += [(s or "-").rjust(width) for s, width in zip(scores, widths[2:], strict=True)]
         _say("  ".join(cells))
-    for assignment, its_entries in entries.items():
-        for remark in remarks(its_entries):
-            _say(f"{assignment}: {remark}")
+    for remark in said:
+        _say(remark)
 
 
 _REFRESH = "Exports have this now. Run `grader grade` again to refresh the reports."

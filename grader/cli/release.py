@@ -13,9 +13,9 @@ from grader.cli.options import course_option, seed_option
 @click.option(
     "--out",
     required=True,
-    type=click.Path(file_okay=False, path_type=Path),
+    type=click.Path(path_type=Path),
     metavar="DIR",
-    help="Where the handout goes.",
+    help="Where the handout goes: a folder, or NAME.zip.",
 )
 @click.option(
     "--roster",

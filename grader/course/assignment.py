@@ -28,10 +28,12 @@ class Course:
 
     @classmethod
     def find(cls, folder: Path | None = None) -> "Course":
-        """The course in `folder`; else the current folder if it is one; else the built-in one."""
+        """The course in `folder`; else the one that we are in; else the built-in one."""
         if folder is None:
-            here = cls(Path.cwd().resolve())
-            return here if here._is_one() else cls(ENGINE.parent)
+            here = Path.cwd().resolve()
+            # A folder inside a clone of this project is only a place to work in.
+            around = [above for above in here.parents if not (above / "grader").is_dir()]
+            return next(filter(cls._is_one, map(cls, [here, *around])), cls(ENGINE.parent))
         course = cls(folder.resolve())
         if not course._is_one():
             raise InputError(
@@ -60,7 +62,8 @@ class Course:
         if name not in names:
             near = difflib.get_close_matches(name.lower(), names, n=1)
             advice = f"Did you mean `{near[0]}`?" if near else f"It has: {', '.join(names)}."
-            raise InputError(f"The course has no assignment `{name}`. {advice if names else ''}")
+            which = "The built-in course" if self.built_in else "The course"
+            raise InputError(f"{which} has no assignment `{name}`. {advice if names else ''}")
         folder = self.root / "assignments" / name
         return Assignment(self, name, read_spec(folder / "assignment.yaml"))
 

@@ -36,7 +36,7 @@ class Export:
         entries = read_entries(book, assignment)
         if not entries:
             raise InputError(f"{assignment} has not been graded yet. Run `grader grade` first.")
-        export = cls(book, assignment, out, entries, warnings=remarks(entries))
+        export = cls(book, assignment, out, entries, warnings=remarks(book, assignment, entries))
         export.warn(
             (e for e in entries if e.mark.score is None),
             "no mark, so their grade is left as it is. `grader override` gives one.",

@@ -9,7 +9,7 @@ from pathlib import Path
 from grader.course.assignment import Assignment
 from grader.files import write_atomic
 from grader.gradebook.book import Gradebook
-from grader.gradebook.marks import Entry, read_course, read_entries, remarks
+from grader.gradebook.marks import Entry, course_remarks, read_course, read_entries
 from grader.reports.summary import Summary
 from grader.reports.wording import number
 
@@ -76,7 +76,7 @@ def to_csv(book: Gradebook, assignment: str | None, path: Path) -> list[str]:
     entries = {assignment: read_entries(book, assignment)} if assignment else read_course(book)
     # Without the byte order mark, Excel misreads every accent.
     write_atomic(path, csv_text(course_table(entries)).encode("utf-8-sig"))
-    return [f"{name}: {remark}" for name in entries for remark in remarks(entries[name])]
+    return course_remarks(book, entries)
 
 
 def _apart(names: Iterable[str], taken: list[str]) -> list[str]:

@@ -124,7 +124,7 @@ def happened(error: Raised, seconds: float, memory_mb: int) -> str:
         return _HAPPENED[error.kind].format(seconds=seconds, memory_mb=memory_mb)
     text = error.text.strip().partition("\n")[0][:300]
     if error.kind == "PackageNotAllowed":
-        return f"imports `{error.name[:80]}`, which this assignment does not allow"
+        return f"imports `{error.name[:80]}`, which is neither allowed here nor handed in"
     if is_syntax_error(error):
         return f"has a syntax error ({text})"
     return f"raised `{error.kind[:80]}`{f' ({text})' if text else ''}"

@@ -196,7 +196,8 @@ class Review:
     def _not_allowed(self, error: wire.Raised) -> Diagnosis:
         allowed = ", ".join(["the standard library", *self.sandbox.allowed])
         message = (
-            f"`{error.name[:80]}` is not allowed in this assignment. You may import {allowed}."
+            f"`{error.name[:80]}` is not allowed in this assignment, or is a module of your own "
+            f"that was not handed in. You may import {allowed}."
         )
         return self._hinted("package-not-allowed", message)
 

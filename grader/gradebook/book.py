@@ -92,6 +92,14 @@ class Gradebook:
             self.save(assignment, [renamed])
         return renamed
 
+    def pass_on(self, assignment: str, typed: str, student: str) -> None:
+        """Give `student` the decisions that were made about `typed`."""
+        with self.db:
+            self.db.execute(
+                "UPDATE decisions SET student = ? WHERE assignment = ? AND student = ?",
+                (student, assignment, typed),
+            )
+
     def decide(self, assignment: str, student: str, decision: Decision) -> None:
         row = (assignment, student, datetime.now(UTC).isoformat(), _json(decision))
         with self.db:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from grader.errors import InputError
 from grader.gradebook.book import EVERYONE, Gradebook
 from grader.gradebook.dates import read_moment, show, zone_named
+from grader.gradebook.identity import fitting
 from grader.gradebook.records import Cleared, Decision, Due, Extension, Override, Received, Standing
 
 
@@ -24,6 +25,7 @@ def find_student(book: Gradebook, assignments: list[str], typed: str, advice: st
     for alias, student in [*pairs, *zip(ids, ids, strict=True)]:
         aliases.setdefault(_fold(alias), set()).add(student)
     matches = sorted(aliases.get(_fold(typed), ()))
+    matches = matches or sorted(fitting(standings, typed))
     if len(matches) == 1:
         return matches[0]
     if matches:

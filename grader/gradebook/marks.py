@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from grader.gradebook.book import Gradebook
 from grader.gradebook.dates import show, show_span, zone_named
+from grader.gradebook.identity import unclaimed
 from grader.gradebook.records import Due, Standing, Terms
 from grader.results import Mark, Result
 
@@ -152,13 +153,21 @@ def caveats(entries: list[Entry]) -> list[str]:
     return found
 
 
-def remarks(entries: list[Entry]) -> list[str]:
-    """The caveats, and each doubt about a single mark with the students whom it concerns."""
-    doubts: dict[str, list[Entry]] = {}
+def doubts(entries: list[Entry]) -> list[str]:
+    """Each doubt about a single mark, with the students whom it concerns."""
+    found: dict[str, list[Entry]] = {}
     for entry in entries:
         for doubt in entry.mark.attention:
-            doubts.setdefault(doubt, []).append(entry)
-    return caveats(entries) + [f"{_ids(group)}: {doubt}" for doubt, group in doubts.items()]
+            found.setdefault(doubt, []).append(entry)
+    return [f"{_ids(group)}: {doubt}" for doubt, group in found.items()]
+
+
+def remarks(book: Gradebook, assignment: str, entries: list[Entry]) -> list[str]:
+    return unclaimed(book, assignment) + caveats(entries) + doubts(entries)
+
+
+def course_remarks(book: Gradebook, course: dict[str, list[Entry]]) -> list[str]:
+    return [f"{name}: {text}" for name in course for text in remarks(book, name, course[name])]
 
 
 def _ids(entries: list[Entry]) -> str:

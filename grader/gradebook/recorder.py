@@ -1,6 +1,7 @@
 """One run's dealings with the gradebook: what can be reused, what counts, and what moved."""
 
 import hashlib
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 
 import msgspec
@@ -9,6 +10,7 @@ from msgspec.structs import replace
 
 from grader.course.assignment import Assignment
 from grader.course.secret import Secret
+from grader.gradebook import identity
 from grader.gradebook.book import Gradebook
 from grader.gradebook.marks import Entry
 from grader.gradebook.records import Announced, Attempt, Basis, Standing, Terms, Upload
@@ -67,6 +69,16 @@ class Recorder:
             )
         self._by_lms_id = {(s.origin.lms, s.origin.lms_id): s for s in self.standings.values()}
 
+    def meet(self, people: Sequence[Submission], released_as: Callable[[Submission], str]) -> None:
+        """Before a run: move what is kept under another id of one of `people` to their own."""
+        if self.aside:
+            return
+        for old, new in identity.former_ids(self.standings, people).items():
+            self._rename(self.standings[old], new)
+        awaited = set(self.book.decided_about(self.assignment)) - self.standings.keys()
+        for typed, student in identity.awaited_ids(awaited, people, released_as).items():
+            self.book.pass_on(self.assignment, typed, student)
+
     def terms(self, student: str) -> Terms:
         return self.book.terms(self.assignment, student)
 
@@ -90,8 +102,10 @@ class Recorder:
         """Let `attempt` count, unless it got no mark and an earlier one did."""
         student, origin = submission.student, submission.origin
         new = Standing(student=student, name=submission.name, attempt=attempt, origin=origin)
+        new = replace(new, aliases=submission.aliases)
         if old := self.standings.get(student):
             new = replace(new, name=new.name or old.name, announced=old.announced)
+            new = replace(new, aliases=tuple(dict.fromkeys(new.aliases + old.aliases)))
             if old.origin.lms and not origin.lms:
                 new = replace(new, origin=old.origin)
             good = old.attempt.status == "graded" and (self.trial or not old.attempt.trial)
@@ -142,13 +156,16 @@ class Recorder:
         """
         student, number = submission.student, submission.origin.lms_id
         old = self._by_lms_id.pop((submission.origin.lms, number), None) if number else None
-        if old is None or student in self.standings or old is not self.standings[old.student]:
+        if old is None or student in self.standings or old is not self.standings.get(old.student):
             return
         numbered = number in (student.rpartition("-")[2], old.student.rpartition("-")[2])
         if numbered or spellings(old.name) & spellings(submission.name):
-            del self.standings[old.student]
-            self.former_ids.append(old.student)
-            self.standings[student] = self.book.rename(self.assignment, old, student)
+            self._rename(old, student)
+
+    def _rename(self, old: Standing, student: str) -> None:
+        del self.standings[old.student]
+        self.former_ids.append(old.student)
+        self.standings[student] = self.book.rename(self.assignment, old, student)
 
 
 def _why(old: Announced, new: Announced) -> list[str]:

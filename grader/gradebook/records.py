@@ -77,6 +77,7 @@ class Standing(Struct, frozen=True, kw_only=True):
     name: str
     attempt: Attempt
     origin: Origin  # of the latest upload, graded or not: the way back to the LMS
+    aliases: tuple[str, ...] = ()  # as in `Submission`
     setback: Attempt | None = None  # a later attempt that got no mark, and so does not count
     announced: Announced | None = None
 

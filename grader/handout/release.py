@@ -7,6 +7,7 @@ from pathlib import Path
 
 from grader.course.assignment import Assignment, Course
 from grader.course.secret import Secret
+from grader.errors import InputError
 from grader.handout import writing
 from grader.quizzes.keys import Keys
 from grader.quizzes.variants import EVERYONE, Variant, make_variant
@@ -29,7 +30,13 @@ def release(
     from grader.handout.contents import Contents  # the workers, which import this file, need none
 
     contents = Contents(assignment)
-    if students is None:
+    if out.suffix.lower() == ".zip" and not out.is_dir():
+        if students is not None:
+            raise InputError(f"{out} cannot hold a handout for each student. Name a folder.")
+        targets, as_zip = {"": out}, True
+    elif out.is_file():
+        raise InputError(f"{out} is a file, where a folder is to go.")
+    elif students is None:
         targets = {"": out / f"{assignment.name}.zip" if as_zip else out}
     else:
         targets = {id: out / (f"{id}.zip" if as_zip else id) for id in students}

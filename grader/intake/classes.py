@@ -11,7 +11,7 @@ from grader.errors import InputError
 from grader.intake.candidates import listed
 from grader.intake.collected import Fetch, read_collected
 from grader.intake.ids import distinct_ids, moodle_id, printable
-from grader.intake.layout import COLLECTED, Upload, read_layout
+from grader.intake.layout import COLLECTED, Upload, is_one_students, read_layout
 from grader.intake.names import Name
 from grader.intake.owners import aliases, find_owners, spellings
 from grader.intake.roster import Person, Roster
@@ -33,6 +33,7 @@ class ClassList:
         self._plan = sorted(plan, key=lambda item: item[0].student)
         self._assignment, self._exercises = assignment, exercises
         self.notices = notices
+        self.people = [blank for blank, _ in self._plan]  # without their work
 
     def __len__(self) -> int:
         return len(self._plan)
@@ -74,6 +75,8 @@ def read_class(
             only = f", only {listed(strays)}" if strays else ""
             hint = ". For one student's work, add --student" if strays else ""
             raise InputError(f"{path} holds no student's folder, file or zip{only}{hint}")
+        if not fetches and is_one_students(layout, assignment, exercises):
+            raise InputError(f"{path} looks like one student's work. To grade it, add --student")
         plan = _plan(uploads, people, assignment, fetches)
         notices = people.notices + _remarks(plan, people)
         if strays:

@@ -1,13 +1,14 @@
 """Sorts what lies at the top of a class into uploads, below any folders that merely wrap it."""
 
 import re
+from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from pathlib import PurePosixPath
 
 from msgspec import Struct
 
 from grader.errors import InputError
-from grader.intake.candidates import RESPELT, name_fit, read_candidates
+from grader.intake.candidates import RESPELT, Candidate, name_fit, read_candidates
 from grader.intake.ids import printable
 from grader.intake.names import CODE_SUFFIX, UNOPENED_SUFFIX, Name, canvas_name, moodle_name
 from grader.intake.names import original_name as unmarked
@@ -57,6 +58,23 @@ def read_layout(root: Node, assignment: str, roster: Roster, stack: ExitStack) -
             top = here
         wrapper = inner
     return top
+
+
+def is_one_students(layout: Layout, assignment: str, exercises: Sequence[str]) -> bool:
+    """Whether a solution lies at the top, and what seem to be uploads are its modules and data."""
+
+    def code_in(parts: list[Part]) -> list[Candidate]:
+        with suppress(InputError), ExitStack() as stack:
+            return read_candidates(unpack(parts, stack), assignment, exercises)[0]
+        return []
+
+    top = code_in([Part(n.name, n) for n in layout.strays if _is_solution(n, assignment)])
+    lines = re.findall(r"(?m)^[ \t]*(?:import|from) .*", "\n".join(c.code.text for c in top))
+    imported = set(re.findall(r"\w+", " ".join(lines)))
+    return any(c.work for c in top) and all(
+        not u.name.lms and (u.name.label in imported or not any(c.work for c in code_in(u.parts)))
+        for u in layout.uploads
+    )
 
 
 def _known(roster: Roster) -> set[str]:

@@ -74,9 +74,14 @@ def spellings(name: str) -> set[str]:
 
 def aliases(person: Person) -> tuple[str, ...]:
     """What shows that a line of another roster is this person too, the surest first."""
-    name = " ".join(sorted(header_key(word) for word in person.name.replace(",", " ").split()))
     ids = dict.fromkeys(key.casefold() for key in (person.id, *person.aliases))
-    return (*_lms_ids(person), *ids, *[f"name:{name}"] * bool(name))
+    return (*_lms_ids(person), *ids, *filter(None, [name_alias(person.name)]))
+
+
+def name_alias(name: str) -> str:
+    """The same for `Jan Novák` and `Novak, Jan`; empty for no name."""
+    words = " ".join(sorted(header_key(word) for word in name.replace(",", " ").split()))
+    return words and f"name:{words}"
 
 
 def _prefixed(person: Person) -> list[str]:

@@ -253,6 +253,7 @@ def _label(text: str, blank: Blank) -> str | None:
 
 
 def _words(text: str) -> str:
+    text = re.sub(r"\\times|×", "x", text)
     return re.sub(r"[\s$*'\"]", "", _plain(text)).lower().rstrip(".")
 
 

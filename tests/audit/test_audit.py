@@ -109,3 +109,12 @@ def test_a_surviving_mutant_can_be_marked_as_equivalent(course):
     with (course / "assignments/means/assignment.yaml").open("a") as file:
         file.write(f"equivalent_mutants:\n{excuses}")
     assert problems(course) == ""
+
+
+def test_unseeded_data_and_a_sheet_on_something_else(course):
+    edit(course, HIDDEN, "rng.uniform(2, 9, N)", "np.random.uniform(2, 9, N)")
+    edit(course, HIDDEN, "import pytest", "import numpy as np\nimport pytest")
+    edit(course, "assignments/means/sheet.md", "weighted_mean", "median")
+    found = audit(Course(course), ["means"], 1)["means"]
+    assert "its data differs from run to run" in found.problems[0]
+    assert found.notes == ["sheet.md does not mention `weighted_mean`"]

@@ -106,3 +106,11 @@ def test_an_authors_slip_never_becomes_a_mark(tmp_path, slip):
     write_class(tmp_path / "class", {"ada": RIGHT}, "means")
     assert place in Desk(tmp_path, {}).run("grade", "means", "class", "--out", "marks", code=3)
     assert all(result["score"] is None for result in results(tmp_path / "marks").values())
+
+
+def test_a_course_is_found_from_a_folder_inside_it(tmp_path, monkeypatch):
+    course = init_course(tmp_path / "course")
+    monkeypatch.chdir(course.root / "assignments")
+    assert Course.find() == course
+    monkeypatch.chdir(tmp_path)
+    assert Course.find().built_in

@@ -120,7 +120,8 @@ def test_a_ready_made_function_that_was_lost_or_changed_is_pointed_out(course, t
 
 # Run first by the checker and by its child process.
 NOT_UNIX = """
-import faulthandler, os, psutil, select, signal, socket, subprocess, sys
+import faulthandler, importlib, os, psutil, select, shutil, signal, socket, subprocess, sys
+os.supports_dir_fd.clear(); importlib.reload(shutil)
 sys.platform = "other"
 sys.modules |= dict.fromkeys(["resource", "fcntl", "pwd", "grp", "termios", "pyseccomp"])
 del os.fork, os.setsid, os.killpg, os.getuid, os.geteuid, os.O_NOFOLLOW, os.O_NONBLOCK
@@ -237,3 +238,15 @@ def test_a_file_outside_the_handout_is_checked_from_within_it(handout, monkeypat
     (handout.parent / "mine.py").write_text(solution(), "utf-8")
     monkeypatch.chdir(handout)
     assert not_passed(check(handout.parent / "mine.py")) == {}
+
+
+def test_a_named_notebook_is_checked_and_packed_with_what_lies_beside_it(handout):
+    cells = [{"cell_type": "code", "source": "import utils\n" + solution()}]
+    (handout / "Untitled.ipynb").write_text(json.dumps({"nbformat": 4, "cells": cells}))
+    (handout / "utils.py").write_text("ONE = 1\n")
+    write(handout, NEGATED)
+    result = check(handout / "Untitled.ipynb")
+    assert not_passed(result) == {} and not any("no answers.yaml" in n for n in result.notices)
+    assert not_passed(check(handout / "regression.py"))["predict"] == "failed"
+    said = check_py("pack", "Untitled.ipynb", cwd=handout).stdout
+    assert "regression.py, utils.py, answers.yaml" in said and "your notebook" in said

@@ -209,3 +209,11 @@ def test_editing_quizzes_after_release_changes_no_mark(course):
     run("release", "kmeans", "--out", course / "later")
     assert "added:" in (course / "later" / "answers.yaml").read_text()
     assert marks() == expected
+
+
+def test_an_out_that_is_named_as_a_zip_is_one(course, tmp_path):
+    assignment, out = Course(course).assignment("kmeans"), tmp_path / "handout.zip"
+    for _ in range(2):
+        assert release(assignment, out, SECRET) == [out] and zipfile.is_zipfile(out)
+    with pytest.raises(InputError, match="Name a folder"):
+        release(assignment, out, SECRET, ["ann"])

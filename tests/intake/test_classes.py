@@ -213,3 +213,12 @@ def test_uploads_are_read_when_asked_for(tmp_path):
 def test_bad_classes(tmp_path, files, path, message):
     with pytest.raises(InputError, match=message):
         read_class(write(tmp_path, files) / path, "regression")
+
+
+@pytest.mark.parametrize("helper", ["def average(x):\n    return 1\n", SOLVED])
+def test_one_students_pack_is_no_class(tmp_path, helper):
+    files = {"regression.py": f"import utils\n{SOLVED}", "utils.py": helper, "data/a.csv": "1"}
+    write(tmp_path, {"pack.zip": zipped(files), "class.zip": zipped(files | {"ann.py": SOLVED})})
+    with pytest.raises(InputError, match="one student's work"):
+        read_class(tmp_path / "pack.zip", "regression", exercises=["mse"])
+    assert "ann" in by_id(tmp_path / "class.zip")

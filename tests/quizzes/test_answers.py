@@ -209,3 +209,9 @@ def test_numbers_survive_every_spelling(numbers, point, minus, separator, wrappe
     spelt = [f"{n:g}".replace(".", point).replace("-", minus) for n in numbers]
     assert answer("update", wrapper.format(separator.join(spelt))).value == numbers
     assert answer("step", wrapper.format(spelt[0])).value == numbers[:1]
+
+
+@pytest.mark.parametrize("typed", ["9x200", "9 × 200", "9 X 200"])
+def test_an_option_is_quoted_with_any_sign_for_times(typed):
+    blank = Blank("shape", ("A", "B"), texts=(r"$200 \times 9$", r"$9 \times 200$"))
+    assert read(f"{HEAD}shape: {typed}\n", [blank]).answers["shape"].value == "B"
