@@ -21,6 +21,7 @@ from filelock import FileLock
 from grader.course.secret import open_state
 from grader.errors import InputError
 from grader.files import write_atomic
+from grader.gradebook.book import Gradebook
 from grader.gradebook.database import MIGRATIONS, connect
 from grader.gradebook.recorder import digest
 from grader.gradebook.records import Attempt, Decision, Standing
@@ -112,9 +113,9 @@ def _merge(state: Path, shared: Path, is_new: bool) -> None:
             names |= {name for (name,) in db.execute(f"SELECT DISTINCT assignment FROM {table}")}
         agreed = _agreed(state)
         for name in sorted(names):
+            _merge_standings(db, name, shared / "gradebook" / name / "standings.jsonl", agreed)
             for table in _LOGS:
                 _merge_log(db, table, name, shared / "gradebook" / name / f"{table}.jsonl")
-            _merge_standings(db, name, shared / "gradebook" / name / "standings.jsonl", agreed)
 
 
 def _merge_keys(here: Path, there: Path) -> None:
@@ -145,8 +146,11 @@ def _merge_log(db: sqlite3.Connection, table: str, assignment: str, path: Path) 
     """Both sides' rows in the order of their times, so that the later decision holds."""
     columns, where = _LOGS[table], f"FROM {table} WHERE assignment = ?"
     ours = db.execute(f"SELECT {columns} {where} ORDER BY id", (assignment,)).fetchall()
+    students = Gradebook(db).standings(assignment)
+    # A row that has moved to another id is on both sides, and stays with the id that is in use.
+    both = sorted([*_rows(path), *ours], key=lambda row: row[0] in students)
     rows = sorted(
-        dict.fromkeys([*_rows(path), *ours]),
+        {row[1:]: row for row in both}.values(),
         key=lambda row: row[1] if table == "decisions" else json.loads(row[1])["graded_at"],
     )
     if rows != ours:
@@ -178,12 +182,13 @@ def _merge_standings(db: sqlite3.Connection, assignment: str, path: Path, agreed
 def _not_renamed(rows: list[_Row], others: list[_Row], agreed: set[str]) -> list[_Row]:
     """Without those whom the other side now knows by another id, as when a roster is given."""
 
-    def number(row: _Row) -> str:
-        return json.loads(row[1])["origin"]["lms_id"]
+    def signs(row: _Row) -> set[str]:
+        standing = msgspec.json.decode(row[1], type=Standing)
+        return {standing.origin.lms_id, *standing.aliases} - {""}
 
     kept = {row[0] for row in others}
-    numbers = set(map(number, others)) - {""}
-    return [r for r in rows if r[0] in kept or digest(r) not in agreed or number(r) not in numbers]
+    known = set().union(*map(signs, others))
+    return [r for r in rows if r[0] in kept or digest(r) not in agreed or not signs(r) & known]
 
 
 def _rows(path: Path) -> list[_Row]:

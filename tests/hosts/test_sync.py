@@ -7,7 +7,7 @@ from grader.course.secret import Secret, find_secret
 from grader.hosts import sync as syncing
 from grader.quizzes.keys import Keys
 from grader.quizzes.variants import make_variant
-from tests.gradebook.support import Desk
+from tests.gradebook.support import RIGHT, Desk, write
 from tests.hosts.support import commit, git, publish
 
 
@@ -134,3 +134,22 @@ def test_an_unreachable_remote_or_no_repository_is_explained(desks, remote):
     assert "Nothing here was lost" in desks[0].do("sync", code=2)
     shutil.rmtree(desks[0].course / ".git")
     assert "not a git repository" in desks[0].do("sync", code=2)
+
+
+def test_what_moved_to_another_id_does_not_come_back(desks):
+    home, other = desks
+    rosters = {
+        "a.csv": "id,name,email\n7,Li Wei,li@x.edu\n",
+        "b.csv": "name,email\nLi Wei,li@x.edu\n",
+    }
+    write(home.folder, rosters)
+    home.hand_in(li=RIGHT)
+    home.grade("--roster", "a.csv", "--marks-only")
+    home.do("due", "sums", "2020-01-01 UTC")
+    home.do("extend", "sums", "Wei Li", "2020-02-02", "--new")
+    settle(home, other)
+    home.grade("--roster", "b.csv", "--marks-only")
+    settle(home, other)
+    assert home.scores() == other.scores() == {"li@x.edu": 9}
+    assert other.do("history", "li@x.edu").count("extension until") == 1
+    assert "nobody" not in other.do("marks")
