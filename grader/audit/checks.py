@@ -22,7 +22,7 @@ from grader.intake.submission import Submission
 from grader.marking.bench import in_process
 from grader.marking.carrying import packed_helpers
 from grader.marking.marker import Marker
-from grader.marking.naming import fitting, solver_of
+from grader.marking.naming import narrowed, solver_of
 from grader.marking.plotting import Plotter
 from grader.quizzes import audit as quizzes
 from grader.reports.sheet import render_sheet
@@ -138,7 +138,9 @@ class Auditor:
                 self.found.marks.setdefault(_label(mistake), {}).setdefault(
                     tuple(trial.earned), seed
                 )
-                ids = [other.id for other in fitting(self.assignment, name, trial.calls, solvers)]
+                solve, small = solvers[mistake], self.cases.small_questions
+                found = narrowed(self.assignment, name, trial.calls, solve, small, solvers)
+                ids = [other.id for other in found]
                 if others := [id for id in ids if id != mistake.id]:
                     yield f"{what}: it cannot be told from `{'`, `'.join(others)}`"
                 elif not ids:

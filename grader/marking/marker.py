@@ -17,7 +17,7 @@ from grader.feedback.review import Review, award, to_blame
 from grader.intake.submission import Submission
 from grader.marking.carrying import packed_helpers
 from grader.marking.cases import Cases, Trial
-from grader.marking.naming import fitting, solver_of
+from grader.marking.naming import fitting, narrowed, solver_of
 from grader.marking.plotting import Plotter
 from grader.results import Diagnosis, ExerciseResult, Figure, Result
 from grader.sandbox.box import Sandbox
@@ -191,10 +191,7 @@ class _Marking:
 
     def _name(self, result: ExerciseResult, calls: list[Call], solve: Solver) -> Mistake | None:
         """Set the diagnosis if exactly one known mistake fits."""
-        found = fitting(self.assignment, result.name, calls)
-        if len(found) > 1:  # more evidence may tell them apart
-            more = [Call.make(solve, *q) for q in self.cases.small_questions(result.name)]
-            found = fitting(self.assignment, result.name, calls + more) or found
+        found = narrowed(self.assignment, result.name, calls, solve, self.cases.small_questions)
         if len(found) == 1:
             result.diagnosis = Diagnosis(found[0].id, found[0].hint, known=True)
             return found[0]

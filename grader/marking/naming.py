@@ -1,14 +1,14 @@
 """Recognising a known mistake by its outputs, however the student wrote it."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import numpy as np
 
 from grader.compare.values import arrays_in
 from grader.course.assignment import Assignment
 from grader.course.authoring import Mistake
-from grader.feedback.calls import Call, Solver
+from grader.feedback.calls import Call, Question, Solver
 from grader.marking.bench import in_process
 
 
@@ -37,6 +37,22 @@ def fitting(
         if all(_agrees(mistake, solve, call) for call in telling):
             found[mistake.id] = mistake
     return list(found.values())
+
+
+def narrowed(
+    assignment: Assignment,
+    exercise: str,
+    calls: list[Call],
+    solve: Solver,
+    small: Callable[[str], list[Question]],
+    solvers: Mapping[Mistake, Solver] | None = None,
+) -> list[Mistake]:
+    """As `fitting`; but where several fit, the `small` questions may tell them apart."""
+    found = fitting(assignment, exercise, calls, solvers)
+    if len(found) < 2:
+        return found
+    more = [Call.make(solve, *question) for question in small(exercise)]
+    return fitting(assignment, exercise, calls + more, solvers) or found
 
 
 def _agrees(mistake: Mistake, solve: Solver, call: Call) -> bool:
