@@ -119,7 +119,7 @@ def test_top_level_clutter_costs_nothing(mark, confined):
     first = RIGHT.count("\n") + 1
     skipped = [int(notice.split()[1]) - first for notice in result.notices]
     assert skipped == [1, 2, 3, 4, 6, 7, 15, 17]
-    assert "imports `pandas`, which this assignment does not allow" in result.notices[0]
+    assert "imports `pandas`, which is neither allowed here nor handed in" in result.notices[0]
 
 
 def test_many_endless_statements_do_not_hold_up_the_class(mark):
