@@ -106,7 +106,7 @@ class AnyOrder(Close):
     def objection(self, got: Any) -> str:
         if not got.size:
             return ""
-        yours, right = (np.moveaxis(a, self.axis, 0).astype(float) for a in (got.real, self.value))
+        yours, right = (np.moveaxis(a, self.axis, 0).astype(complex) for a in (got, self.value))
         limit = self.rtol * np.abs(right).max(initial=0) + self.atol
         free = np.ones(len(yours), bool)
         for index, entry in enumerate(right):

@@ -96,6 +96,12 @@ def test_any_order_takes_each_entry_once(m, chance):
     assert stage(m[:, [0, 0, *range(2, m.shape[1])]], AnyOrder(m, axis=1)) == "values"
 
 
+def test_any_order_tells_complex_numbers_apart():
+    roots = AnyOrder(np.array([1 + 2j, 1 - 2j]))
+    assert stage([1 - 2j, 1 + 2j], roots) is None
+    assert stage([1 + 2j, 1 + 2j], roots) == stage([1, 1], roots) == "values"
+
+
 def test_inequalities_take_any_answer_that_meets_them():
     rule = Inequalities([1.0, 1.0], np.eye(2), weak=[False, True])
     found = [stage(x, rule) for x in ([5, 9], [5, 0], [0, 5], [np.inf, 1])]

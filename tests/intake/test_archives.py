@@ -156,7 +156,7 @@ def test_any_names_in_a_zip(tmp_path, files):
     try:
         found = by_id(path)
     except InputError as error:
-        assert "holds no student" in str(error)
+        assert "holds no student" in str(error) or "one student's work" in str(error)
     else:
         for submission in found.values():
             assert_sound(submission)

@@ -1,5 +1,6 @@
 """What comes from a guest is plain bounded data or is refused, whatever its bytes."""
 
+import re
 from contextlib import suppress
 
 import msgspec
@@ -40,7 +41,10 @@ NODES = st.lists(
 
 @given(VALUES)
 def test_values_survive_the_trip(value):
-    assert repr(wire.unpack(wire.pack(value))) == repr(value)
+    def shown(value):  # C has two 64-bit integers, and numpy names only one of them in a repr
+        return re.sub(r",\s+dtype=int64", "", repr(value))
+
+    assert shown(wire.unpack(wire.pack(value))).split() == shown(value).split()
 
 
 @given(VALUES, st.data())
