@@ -3,7 +3,7 @@
 import io
 import re
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
@@ -51,13 +51,14 @@ def pack(path: Path) -> Pack:
     return Pack(target, list(files), warnings)
 
 
-def zipped(files: Mapping[str, bytes]) -> bytes:
+def zipped(files: Mapping[str, bytes], executable: Container[str] = ()) -> bytes:
     """The same files always give the same bytes."""
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
         for name, data in files.items():
             member = zipfile.ZipInfo(name, (2020, 1, 1, 12, 0, 0))
-            member.create_system, member.external_attr = 3, 0o100644 << 16
+            member.create_system = 3  # Unix, or the mode would be ignored
+            member.external_attr = (0o100755 if name in executable else 0o100644) << 16
             archive.writestr(member, data, zipfile.ZIP_DEFLATED)
     return content.getvalue()
 

@@ -100,12 +100,13 @@ class Recorder:
 
     def settle(self, submission: Submission, attempt: Attempt) -> Standing:
         """Let `attempt` count, unless it got no mark and an earlier one did."""
-        student, origin = submission.student, submission.origin
-        new = Standing(student=student, name=submission.name, attempt=attempt, origin=origin)
-        new = replace(new, aliases=submission.aliases)
+        student, origin, aliases = submission.student, submission.origin, submission.aliases
+        new = Standing(
+            student=student, name=submission.name, attempt=attempt, origin=origin, aliases=aliases
+        )
         if old := self.standings.get(student):
-            new = replace(new, name=new.name or old.name, announced=old.announced)
-            new = replace(new, aliases=tuple(dict.fromkeys(new.aliases + old.aliases)))
+            aliases = tuple(dict.fromkeys(aliases + old.aliases))
+            new = replace(new, name=new.name or old.name, aliases=aliases, announced=old.announced)
             if old.origin.lms and not origin.lms:
                 new = replace(new, origin=old.origin)
             good = old.attempt.status == "graded" and (self.trial or not old.attempt.trial)

@@ -21,7 +21,6 @@ from filelock import FileLock
 from grader.course.secret import open_state
 from grader.errors import InputError
 from grader.files import write_atomic
-from grader.gradebook.book import Gradebook
 from grader.gradebook.database import MIGRATIONS, connect
 from grader.gradebook.recorder import digest
 from grader.gradebook.records import Attempt, Decision, Standing
@@ -113,9 +112,10 @@ def _merge(state: Path, shared: Path, is_new: bool) -> None:
             names |= {name for (name,) in db.execute(f"SELECT DISTINCT assignment FROM {table}")}
         agreed = _agreed(state)
         for name in sorted(names):
-            _merge_standings(db, name, shared / "gradebook" / name / "standings.jsonl", agreed)
+            folder = shared / "gradebook" / name
+            students = _merge_standings(db, name, folder / "standings.jsonl", agreed)
             for table in _LOGS:
-                _merge_log(db, table, name, shared / "gradebook" / name / f"{table}.jsonl")
+                _merge_log(db, table, name, folder / f"{table}.jsonl", students)
 
 
 def _merge_keys(here: Path, there: Path) -> None:
@@ -142,11 +142,12 @@ def _merge_results(db: sqlite3.Connection, folder: Path) -> None:
         write_atomic(folder / name, packed)
 
 
-def _merge_log(db: sqlite3.Connection, table: str, assignment: str, path: Path) -> None:
+def _merge_log(
+    db: sqlite3.Connection, table: str, assignment: str, path: Path, students: set[str]
+) -> None:
     """Both sides' rows in the order of their times, so that the later decision holds."""
     columns, where = _LOGS[table], f"FROM {table} WHERE assignment = ?"
     ours = db.execute(f"SELECT {columns} {where} ORDER BY id", (assignment,)).fetchall()
-    students = Gradebook(db).standings(assignment)
     # A row that has moved to another id is on both sides, and stays with the id that is in use.
     both = sorted([*_rows(path), *ours], key=lambda row: row[0] in students)
     rows = sorted(
@@ -161,8 +162,13 @@ def _merge_log(db: sqlite3.Connection, table: str, assignment: str, path: Path) 
     _write_rows(path, rows)
 
 
-def _merge_standings(db: sqlite3.Connection, assignment: str, path: Path, agreed: set[str]) -> None:
-    """A real mark beats a trial; then the side that changed wins; then the later grading."""
+def _merge_standings(
+    db: sqlite3.Connection, assignment: str, path: Path, agreed: set[str]
+) -> set[str]:
+    """A real mark beats a trial; then the side that changed wins; then the later grading.
+
+    Returns the students' ids.
+    """
 
     def rank(row: _Row) -> tuple[bool, bool, bool, str]:
         attempt = json.loads(row[1])["attempt"]
@@ -177,6 +183,7 @@ def _merge_standings(db: sqlite3.Connection, assignment: str, path: Path, agreed
     db.execute("DELETE FROM standings WHERE assignment = ?", (assignment,))
     db.executemany("INSERT INTO standings VALUES (?, ?, ?)", [(assignment, *row) for row in rows])
     _write_rows(path, rows)
+    return {row[0] for row in rows}
 
 
 def _not_renamed(rows: list[_Row], others: list[_Row], agreed: set[str]) -> list[_Row]:

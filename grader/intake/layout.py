@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
+from functools import partial
 from pathlib import PurePosixPath
 
 from msgspec import Struct
@@ -62,12 +63,7 @@ def read_layout(root: Node, assignment: str, roster: Roster, stack: ExitStack) -
 
 def is_one_students(layout: Layout, assignment: str, exercises: Sequence[str]) -> bool:
     """Whether a solution lies at the top, and what seem to be uploads are its modules and data."""
-
-    def code_in(parts: list[Part]) -> list[Candidate]:
-        with suppress(InputError), ExitStack() as stack:
-            return read_candidates(unpack(parts, stack), assignment, exercises)[0]
-        return []
-
+    code_in = partial(_code_in, assignment=assignment, exercises=exercises)
     top = code_in([Part(n.name, n) for n in layout.strays if _is_solution(n, assignment)])
     lines = re.findall(r"(?m)^[ \t]*(?:import|from) .*", "\n".join(c.code.text for c in top))
     imported = set(re.findall(r"\w+", " ".join(lines)))
@@ -75,6 +71,13 @@ def is_one_students(layout: Layout, assignment: str, exercises: Sequence[str]) -
         not u.name.lms and (u.name.label in imported or not any(c.work for c in code_in(u.parts)))
         for u in layout.uploads
     )
+
+
+def _code_in(parts: list[Part], assignment: str, exercises: Sequence[str] = ()) -> list[Candidate]:
+    """Nothing if they cannot be read; the student's own result will say why."""
+    with suppress(InputError), ExitStack() as stack:
+        return read_candidates(unpack(parts, stack), assignment, exercises)[0]
+    return []
 
 
 def _known(roster: Roster) -> set[str]:
@@ -95,13 +98,12 @@ def _is_class(layout: Layout, assignment: str, known: set[str]) -> bool:
         return True
     seen: set[str] = set()
     for upload in layout.uploads[:20]:
-        with suppress(InputError), ExitStack() as stack:
-            candidates, _ = read_candidates(unpack(upload.parts, stack), assignment, ())
-            marks = {name for c in candidates for name in re.findall(r"def (\w+)", c.code.text)}
-            marks |= {"/" for c in candidates if c.fit >= RESPELT}
-            if marks & seen:
-                return True
-            seen |= marks - {"main", "__init__"}
+        candidates = _code_in(upload.parts, assignment)
+        marks = {name for c in candidates for name in re.findall(r"def (\w+)", c.code.text)}
+        marks |= {"/" for c in candidates if c.fit >= RESPELT}
+        if marks & seen:
+            return True
+        seen |= marks - {"main", "__init__"}
     return False
 
 

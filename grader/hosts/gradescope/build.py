@@ -3,7 +3,6 @@
 import ast
 import json
 import sys
-import zipfile
 from importlib import metadata
 from pathlib import Path
 
@@ -13,11 +12,12 @@ from msgspec.structs import replace
 from packaging.requirements import Requirement
 from packaging.version import Version
 
+from grader.check.packing import zipped
 from grader.course.assignment import ENGINE, PACKAGES, Assignment
 from grader.course.secret import Secret
 from grader.course.templates import files_in, fill
 from grader.errors import InputError, authors_code
-from grader.files import open_atomic
+from grader.files import write_atomic
 from grader.gradebook.marks import some
 from grader.hosts.gradescope import results
 from grader.hosts.gradescope.bundle import FORMAT, SETTINGS, STATE, Settings
@@ -63,12 +63,7 @@ def build(
         **{f"grader/{name}": content for name, content in files_in(ENGINE).items()},
         **sources,
     }
-    with open_atomic(out, mode=0o600) as file, zipfile.ZipFile(file, "w") as archive:
-        for name, content in files.items():
-            entry = zipfile.ZipInfo(name)
-            entry.create_system = 3  # Unix, or the mode would be ignored
-            entry.external_attr = (0o100755 if name in scripts else 0o100644) << 16
-            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+    write_atomic(out, zipped(files, executable=scripts), mode=0o600)
     return warnings
 
 
