@@ -5,6 +5,7 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from grader.errors import CannotConfine
@@ -42,6 +43,13 @@ class Sandbox:
     def isolation(self) -> str:
         """What is in force. Raises `CannotConfine`."""
         return self._zygote(()).isolation if self.confined else "none"
+
+    @property
+    def folder(self) -> Path:
+        """A folder that no confined guest may use, and that goes even if this process is killed."""
+        zygote = self._zygote(())
+        zygote.wait()
+        return zygote.folder
 
     def open(
         self, submission: Submission, functions: Sequence[str], helpers: bytes = b""

@@ -20,8 +20,8 @@ from grader.sandbox.child import ENVIRONMENT, command
 class Zygote:
     def __init__(self, packages: list[str]) -> None:
         """Returns at once, while the new interpreter loads `packages`."""
-        self.folder = Path(tempfile.mkdtemp(prefix="grader-"))
-        self.folder.chmod(0o711)
+        # The zygote makes the folder, so that it never exists without someone to remove it.
+        self.folder = Path(tempfile.gettempdir(), f"grader-{os.urandom(8).hex()}")
         self.clean: list[Path] = []
         self.control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with theirs, Path(os.devnull).open("r+b") as nothing:
@@ -42,8 +42,12 @@ class Zygote:
             raise CannotConfine(hello["unavailable"])
         return hello["isolation"]
 
+    def wait(self) -> None:
+        """Until its first answer: by then it is warm and has made its folder."""
+        _ = self.isolation
+
     def start(self, memory_mb: int) -> "Forked":
-        assert self.isolation
+        self.wait()
         scratch = self.clean.pop() if self.clean else Path(tempfile.mkdtemp(dir=self.folder))
         scratch.chmod(0o755)
         ours, theirs = socket.socketpair()

@@ -1,6 +1,5 @@
 """The start-up check that confinement holds: a harmless guest tries each thing that it must not."""
 
-import tempfile
 from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
@@ -43,9 +42,11 @@ def probe(sandbox: Sandbox, private: Iterable[Path]) -> None:
         paths.append(next(place for place in (path, *path.parents) if place.exists()))
         paths += islice(filter(Path.is_file, path.glob("*")), 3)
     submission = Submission(student="probe", sources={"probe.py": _PROBE})
-    with tempfile.NamedTemporaryFile() as outside, sandbox.open(submission, ["probe"]) as session:
-        Path(outside.name).chmod(0o666)
-        outcome = session.call("probe", ([str(path) for path in paths], outside.name))
+    outside = sandbox.folder / "outside"
+    outside.touch()
+    outside.chmod(0o666)
+    with sandbox.open(submission, ["probe"]) as session:
+        outcome = session.call("probe", ([str(path) for path in paths], str(outside)))
     if outcome.error:
         raise GraderError(
             f"Python does not work when confined by {sandbox.isolation}, so nothing was graded: "

@@ -32,7 +32,9 @@ def f(X):
 def main(packages: list[str], folder: str) -> None:
     control = socket.socket(fileno=os.dup(0))
     guests: set[int] = set()
+    Path(folder).mkdir(0o700)
     try:
+        Path(folder).chmod(0o711)
         os.dup2(1, 0)  # the null device
         with suppress(ConnectionError):
             _work(control, packages, guests)

@@ -83,8 +83,8 @@ def started(command, desk, **more):
         process.wait()
 
 
-def until(find):
-    deadline = time.monotonic() + 120
+def until(find, seconds=120):
+    deadline = time.monotonic() + seconds
     while not (found := find()):
         assert time.monotonic() < deadline
         time.sleep(0.02)
@@ -145,6 +145,24 @@ def test_an_interrupted_run_leaves_no_process_and_no_half_written_file(desk, sen
     assert not list((desk / "out").rglob("*.partial"))
     if "--unconfined" not in flags:
         assert not list((desk / "tmp").iterdir())
+
+
+DYING_AT = """
+import os, subprocess
+from grader.sandbox.box import Sandbox
+from grader.sandbox.probe import probe
+from grader.sandbox.session import Session
+
+{} = lambda *_, **__: os._exit(9)
+probe(Sandbox((), 1, 64), [])
+"""
+
+
+@pytest.mark.parametrize("moment", ["subprocess.Popen", "Session.call"])
+def test_a_worker_that_dies_while_it_starts_leaves_no_file(desk, moment):
+    with started([sys.executable, "-c", DYING_AT.format(moment)], desk) as run:
+        assert run.wait() == 9, (desk / "log").read_text()
+    until(lambda: not list((desk / "tmp").iterdir()), seconds=20)
 
 
 def alive(process):
